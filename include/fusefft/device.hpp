@@ -1,0 +1,21 @@
+#pragma once
+
+#include <fusefft/export.hpp>
+
+struct CUstream_st;
+
+namespace fusefft {
+
+enum class Device {
+  automatic,  ///< `cuda` where a GPU can be used, otherwise `cpu`.
+  cuda,       ///< The GPU of the current CUDA context, or GPU 0 if there is none. Never falls back to the CPU.
+  cpu,
+};
+
+/// The same type as `cudaStream_t` and `CUstream`. Null is the legacy default stream. The CPU ignores it.
+using Stream = CUstream_st*;
+
+/// What `Device::automatic` means on this machine.
+FUSEFFT_EXPORT Device default_device();
+
+}  // namespace fusefft

@@ -1,0 +1,10 @@
+// FuseFFT's C++ interface. docs/cpp.md is its manual.
+#pragma once
+
+#include <fusefft/any_plan.hpp>
+#include <fusefft/buffer.hpp>
+#include <fusefft/device.hpp>
+#include <fusefft/diagnostics.hpp>
+#include <fusefft/error.hpp>
+#include <fusefft/plan.hpp>
+#include <fusefft/problem.hpp>

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include <fusefft/device.hpp>
+
+#include "problem/backend.hpp"
+
+namespace fusefft {
+
+/// `cuda` or `cpu`.
+inline Device resolve(Device device) { return device == Device::automatic ? default_device() : device; }
+
+/// @throws Error  If the device cannot be used.
+std::shared_ptr<Backend> backend_for(Device device);
+
+}  // namespace fusefft

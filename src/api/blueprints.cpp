@@ -1,0 +1,28 @@
+#include "api/blueprints.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "problem/validate.hpp"
+
+namespace fusefft {
+
+std::size_t largest_work_area(std::span<const Blueprint> blueprints) {
+  return std::ranges::max_element(blueprints, {}, &Blueprint::work_bytes)->work_bytes;
+}
+
+std::string report(const Problem& problem, std::string_view device, std::span<const Transform> transforms,
+                   std::span<const Blueprint> blueprints) {
+  std::string text = fmt::format("{} on {}\n", describe(problem), device);
+  if (blueprints.size() == 2 && blueprints[0].description == blueprints[1].description) {
+    text += "out of place and in place:\n" + blueprints[0].description;
+  } else {
+    for (std::size_t index = 0; index < blueprints.size(); ++index) {
+      text += (transforms[index].in_place ? "in place:\n" : "out of place:\n") + blueprints[index].description;
+    }
+  }
+  return text + fmt::format("work area: {} bytes", largest_work_area(blueprints));
+}
+
+}  // namespace fusefft

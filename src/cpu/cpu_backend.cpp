@@ -1,0 +1,48 @@
+#include "cpu/cpu_backend.hpp"
+
+#include <cstring>
+#include <mutex>
+#include <new>
+
+#include "cpu/cpu_plan.hpp"
+
+namespace fusefft::cpu {
+namespace {
+
+class LockedWorkArea final : public WorkArea {
+ public:
+  explicit LockedWorkArea(std::shared_ptr<void> memory) : memory_(std::move(memory)) {}
+
+  void run(const Executor& executor, Call call) override {
+    const std::scoped_lock lock(mutex_);
+    call.work_area = memory_.get();
+    executor.run(call);
+  }
+
+ private:
+  std::shared_ptr<void> memory_;
+  std::mutex mutex_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  std::string name() const override { return "the CPU"; }
+  Blueprint plan(const Transform& transform) override { return plan_lines(transform); }
+
+  std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) override {
+    return std::make_unique<LockedWorkArea>(allocate(bytes));
+  }
+
+  std::shared_ptr<void> allocate(std::size_t bytes) override {
+    return {::operator new(bytes), [](void* memory) { ::operator delete(memory); }};
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes, Stream /*stream*/) override { std::memcpy(to, from, bytes); }
+  bool can_reach(const void* /*address*/) const override { return true; }
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_backend() { return std::make_shared<CpuBackend>(); }
+
+}  // namespace fusefft::cpu

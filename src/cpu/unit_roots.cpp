@@ -1,0 +1,18 @@
+#include "cpu/unit_roots.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace fusefft::cpu {
+
+UnitRoots::UnitRoots(std::int64_t count) : count_(count) {
+  const auto root = [&](std::int64_t k) {
+    const long double angle = -2 * std::numbers::pi_v<long double> * k / count;
+    return kernel::Complex<long double>{std::cos(angle), std::sin(angle)};
+  };
+  const auto step = static_cast<std::int64_t>(std::ceil(std::sqrt(count)));
+  for (std::int64_t k = 0; k < step; ++k) fine_.push_back(root(k));
+  for (std::int64_t k = 0; k < count; k += step) coarse_.push_back(root(k));
+}
+
+}  // namespace fusefft::cpu

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/complex.hpp"
+
+namespace fusefft::cpu {
+
+/// The roots exp(-2 pi i k / count), each the product of two long double values from tables of about sqrt(count).
+class UnitRoots {
+ public:
+  explicit UnitRoots(std::int64_t count);
+
+  /// Root `k`, which may be any number from 0 up.
+  template <class Real>
+  kernel::Complex<Real> at(std::int64_t k) const {
+    const auto index = static_cast<std::size_t>(k % count_);
+    const auto root = coarse_[index / fine_.size()] * fine_[index % fine_.size()];
+    return {static_cast<Real>(root.re), static_cast<Real>(root.im)};
+  }
+
+ private:
+  std::int64_t count_;
+  std::vector<kernel::Complex<long double>> fine_;
+  std::vector<kernel::Complex<long double>> coarse_;
+};
+
+}  // namespace fusefft::cpu

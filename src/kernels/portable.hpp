@@ -1,0 +1,35 @@
+// What lets one text serve NVRTC and the host compiler. Nothing in this folder includes a standard header, because
+// NVRTC would parse it again for every kernel.
+#pragma once
+
+#ifdef __CUDACC_RTC__
+#define FUSEFFT_INLINE __forceinline__
+#define FUSEFFT_UNROLL _Pragma("unroll")
+#define FUSEFFT_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define FUSEFFT_INLINE inline
+#define FUSEFFT_UNROLL _Pragma("GCC unroll 64")
+#define FUSEFFT_KEEP_LOOP
+#endif
+
+namespace fusefft::kernel {
+
+using Index = long;  // as std::int64_t
+static_assert(sizeof(Index) == 8);
+
+template <int Value>
+struct Constant {
+  static constexpr int value = Value;
+  constexpr operator int() const { return Value; }
+};
+
+/// Calls `body(Constant<i>)` for i from 0 to Count - 1, where the body needs i as a constant expression.
+template <int Count, class Body>
+FUSEFFT_INLINE void for_each_constant(const Body& body) {
+  if constexpr (Count > 0) {
+    for_each_constant<Count - 1>(body);
+    body(Constant<Count - 1>{});
+  }
+}
+
+}  // namespace fusefft::kernel

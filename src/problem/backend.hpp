@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "problem/executor.hpp"
+#include "problem/transform.hpp"
+
+namespace fusefft {
+
+/// How a back end would compute a transform. Drawing one up compiles and allocates nothing.
+struct Blueprint {
+  std::size_t work_bytes = 0;
+  std::string description;
+  std::function<std::unique_ptr<Executor>()> build;
+};
+
+/// Scratch memory that executions take turns in, whatever threads and streams they come from.
+class WorkArea {
+ public:
+  virtual ~WorkArea() = default;
+  /// Runs `call` in this memory, after every earlier call.
+  virtual void run(const Executor& executor, Call call) = 0;
+};
+
+/// A processor and its memory.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual std::string name() const = 0;
+  virtual Blueprint plan(const Transform& transform) = 0;
+  virtual std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) = 0;
+
+  virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
+  /// Copies to or from the host after the work on `stream`, and waits for the copy.
+  virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
+  /// False if transforms certainly cannot use this address.
+  virtual bool can_reach(const void* address) const = 0;
+};
+
+}  // namespace fusefft

@@ -1,0 +1,44 @@
+#include "problem/transform.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace fusefft {
+
+std::int64_t point_count(std::span<const Axis> axes) {
+  std::int64_t count = 1;
+  for (const Axis& axis : axes) count *= axis.length;
+  return count;
+}
+
+std::vector<Axis> stored_axes(const Transform& transform, Side side) {
+  std::vector<Axis> axes = transform.axes;
+  if (transform.kind != Kind::complex_to_complex && !is_real(transform.kind, side)) {
+    axes.front().length = halved(axes.front().length);
+  }
+  axes.insert(axes.end(), transform.batch.begin(), transform.batch.end());
+  return axes;
+}
+
+std::vector<Axis> complex_axes(const Transform& transform) {
+  return stored_axes(transform, is_real(transform.kind, Side::output) ? Side::input : Side::output);
+}
+
+std::vector<Axis> merge_axes(std::vector<Axis> axes) {
+  std::erase_if(axes, [](const Axis& axis) { return axis.length == 1; });
+  std::ranges::stable_sort(axes, {}, [](const Axis& axis) { return std::abs(axis.output_stride); });
+  std::vector<Axis> merged;
+  for (const Axis& axis : axes) {
+    const bool continues = !merged.empty() && axis.input_stride == merged.back().input_stride * merged.back().length &&
+                           axis.output_stride == merged.back().output_stride * merged.back().length;
+    if (continues) {
+      merged.back().length *= axis.length;
+    } else {
+      merged.push_back(axis);
+    }
+  }
+  return merged;
+}
+
+}  // namespace fusefft

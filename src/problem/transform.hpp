@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <fusefft/problem.hpp>
+
+namespace fusefft {
+
+/// A valid problem in one placement, reduced to its simplest form. This is what the back ends plan.
+struct Transform {
+  Kind kind = Kind::complex_to_complex;
+  Precision precision = Precision::float32;
+  /// Never empty. The halved axis comes first; the others follow by rising stride, without those of length 1.
+  std::vector<Axis> axes = {};
+  std::vector<Axis> batch = {};  ///< Merged where contiguous.
+  bool in_place = false;
+  bool may_overwrite_input = false;
+};
+
+enum class Side { input, output };
+
+constexpr std::int64_t stride_of(const Axis& axis, Side side) {
+  return side == Side::input ? axis.input_stride : axis.output_stride;
+}
+
+constexpr bool is_real(Kind kind, Side side) {
+  return kind == (side == Side::input ? Kind::real_to_complex : Kind::complex_to_real);
+}
+
+constexpr std::int64_t complex_bytes(Precision precision) { return precision == Precision::float32 ? 8 : 16; }
+
+constexpr std::int64_t element_bytes(Kind kind, Precision precision, Side side) {
+  return complex_bytes(precision) / (is_real(kind, side) ? 2 : 1);
+}
+
+/// How many complex values stand for the spectrum of `length` reals.
+constexpr std::int64_t halved(std::int64_t length) { return length / 2 + 1; }
+
+/// The product of the lengths.
+std::int64_t point_count(std::span<const Axis> axes);
+
+/// The transformed axes and then the batch axes, with the lengths that are stored on `side`.
+std::vector<Axis> stored_axes(const Transform& transform, Side side);
+
+/// The same with the lengths of the complex side.
+std::vector<Axis> complex_axes(const Transform& transform);
+
+/// Drops axes of length 1, sorts the rest by rising stride and joins those that are contiguous on both sides.
+std::vector<Axis> merge_axes(std::vector<Axis> axes);
+
+/// Calls `visit(input_offset, output_offset)` at every point of `axes`, the first axis running fastest.
+template <class Visitor>
+void for_each_offset(std::span<const Axis> axes, const Visitor& visit, std::int64_t input = 0,
+                     std::int64_t output = 0) {
+  if (axes.empty()) return visit(input, output);
+  const Axis& outer = axes.back();
+  for (std::int64_t index = 0; index < outer.length; ++index) {
+    for_each_offset(axes.first(axes.size() - 1), visit, input + index * outer.input_stride,
+                    output + index * outer.output_stride);
+  }
+}
+
+}  // namespace fusefft

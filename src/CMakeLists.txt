@@ -1,10 +1,25 @@
-add_library(fusefft_objects OBJECT
-  problem/factors.cpp problem/footprint.cpp problem/route.cpp problem/transform.cpp problem/validate.cpp
-  cpu/convolution_tables.cpp cpu/cpu_backend.cpp cpu/cpu_plan.cpp cpu/stockham.cpp cpu/unit_roots.cpp
-  api/any_plan.cpp api/backends.cpp api/blueprints.cpp api/buffer.cpp api/diagnostics.cpp)
+file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.hpp)
+add_custom_command(OUTPUT kernel_headers.cpp
+  COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${CMAKE_CURRENT_SOURCE_DIR}/kernels -DOUTPUT=kernel_headers.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  DEPENDS ${kernel_headers} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS problem/*.cpp planner/*.cpp cpu/*.cpp gpu/*.cpp api/*.cpp)
+add_library(fusefft_objects OBJECT ${sources} kernel_headers.cpp)
 target_include_directories(fusefft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(fusefft_objects PRIVATE FUSEFFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fusefft_objects PUBLIC fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+if(CUDAToolkit_FOUND)
+  # Only the toolkit's headers are used. Its libraries are loaded at run time.
+  target_sources(fusefft_objects PRIVATE
+    cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_device.cpp cuda/driver.cpp cuda/nvrtc.cpp)
+  target_include_directories(fusefft_objects SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  set_property(SOURCE cuda/nvrtc.cpp PROPERTY
+    COMPILE_DEFINITIONS FUSEFFT_TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+else()
+  target_sources(fusefft_objects PRIVATE cuda/cuda_absent.cpp)
+endif()
 
 add_library(fusefft SHARED $<TARGET_OBJECTS:fusefft_objects>)
 add_library(fusefft_static STATIC $<TARGET_OBJECTS:fusefft_objects>)

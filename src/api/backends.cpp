@@ -1,15 +1,32 @@
 #include "api/backends.hpp"
 
+#include <fusefft/error.hpp>
+
 #include "cpu/cpu_backend.hpp"
-#include "support/fail.hpp"
+#include "cuda/cuda_backend.hpp"
+#include "support/log.hpp"
 
 namespace fusefft {
 
-Device default_device() { return Device::cpu; }
+Device default_device() {
+  // Decided once, so that a plan and its buffers agree.
+  static const Device device = [] {
+    try {
+      cuda::describe_gpu();
+      cuda::describe_compiler();
+      return Device::cuda;
+    } catch (const Error& error) {
+      // A GPU that is there but failing, say for lack of memory, is an error and not a reason to run slowly.
+      if (error.code() != ErrorCode::no_device && error.code() != ErrorCode::missing_dependency) throw;
+      log_line("the default device is the CPU: {}", error.what());
+      return Device::cpu;
+    }
+  }();
+  return device;
+}
 
 std::shared_ptr<Backend> backend_for(Device device) {
-  if (resolve(device) == Device::cpu) return cpu::make_backend();
-  fail(ErrorCode::no_device, "cannot use the GPU: the CUDA driver was not found.");
+  return resolve(device) == Device::cpu ? cpu::make_backend() : cuda::current_backend();
 }
 
 }  // namespace fusefft

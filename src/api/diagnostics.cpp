@@ -2,22 +2,65 @@
 
 #include "api/backends.hpp"
 #include "api/blueprints.hpp"
+#include "cuda/cuda_backend.hpp"
+#include "gpu/disk_cache.hpp"
+#include "gpu/gpu_backend.hpp"
 #include "problem/validate.hpp"
+#include "support/fail.hpp"
 #include "support/log.hpp"
 
 namespace fusefft {
+namespace {
+
+/// Plans as a GPU would that need not be there.
+struct NamedGpu {
+  const planner::GpuModel& model;
+
+  Blueprint plan(const Transform& transform) const { return gpu::outline(transform, model); }
+};
+
+Finding look_for(std::string subject, std::string (*describe)()) {
+  try {
+    return {.subject = subject, .usable = true, .detail = describe()};
+  } catch (const Error& error) {
+    return {.subject = std::move(subject), .usable = false, .detail = error.what()};
+  }
+}
+
+std::string describe_cache() {
+  const std::filesystem::path folder = gpu::DiskCache::default_folder();
+  if (!gpu::DiskCache(folder).prepare()) {
+    fail(ErrorCode::invalid_argument,
+         "cannot write to \"{}\", so every process compiles its kernels anew. Set FUSEFFT_CACHE_DIR to a writable folder.",
+         folder.string());
+  }
+  return folder;
+}
+
+}  // namespace
 
 std::string_view version() { return FUSEFFT_VERSION; }
 
-std::string explain(const Problem& problem, const Options& options, std::string_view /*gpu*/) {
+std::string explain(const Problem& problem, const Options& options, std::string_view gpu) {
   const std::vector<Transform> transforms = validate(problem, options.may_overwrite_input);
+  if (!gpu.empty()) {
+    const NamedGpu named{planner::model_named(gpu)};
+    return report(problem, named.model.name, transforms, draw_blueprints(named, transforms));
+  }
   const std::shared_ptr<Backend> backend = backend_for(options.device);
   return report(problem, backend->name(), transforms, draw_blueprints(*backend, transforms));
 }
 
-std::vector<std::string> known_gpus() { return {}; }
+std::vector<std::string> known_gpus() {
+  std::vector<std::string> names;
+  for (const planner::GpuModel& model : planner::known_models()) names.push_back(model.name);
+  return names;
+}
 
-std::vector<Finding> diagnose() { return {}; }
+std::vector<Finding> diagnose() {
+  return {look_for("CUDA driver", cuda::describe_driver), look_for("GPU", cuda::describe_gpu),
+          look_for("NVRTC", cuda::describe_compiler), look_for("kernel cache", describe_cache)};
+}
 
 void log(std::string_view message) { log_line("{}", message); }
 

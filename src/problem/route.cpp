@@ -1,8 +1,6 @@
 #include "problem/route.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <numeric>
 
 #include "problem/footprint.hpp"
 
@@ -15,23 +13,9 @@ struct Group {
   std::size_t count = 0;
 };
 
-/// Strides that pack `axes` in the order they have on `side`.
-std::vector<std::int64_t> packed_strides(const std::vector<Axis>& axes, Side side) {
-  std::vector<std::size_t> order(axes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t axis) { return std::abs(stride_of(axes[axis], side)); });
-  std::vector<std::int64_t> strides(axes.size());
-  std::int64_t stride = 1;
-  for (const std::size_t axis : order) {
-    strides[axis] = stride;
-    stride *= axes[axis].length;
-  }
-  return strides;
-}
-
 Leg make_leg(const Transform& whole, Group group, Place from, Place to) {
   const std::vector<Axis> axes = complex_axes(whole);
-  const std::vector<std::int64_t> held = packed_strides(axes, Side::output);
+  const std::vector<std::int64_t> held = packed_strides(axes);
   const auto stride_in = [&](Place place, std::size_t axis) {
     return place == Place::holding ? held[axis] : stride_of(axes[axis], place == Place::input ? Side::input : Side::output);
   };

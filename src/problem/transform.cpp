@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <utility>
+#include <numeric>
 
 namespace fusefft {
 
@@ -23,6 +23,19 @@ std::vector<Axis> stored_axes(const Transform& transform, Side side) {
 
 std::vector<Axis> complex_axes(const Transform& transform) {
   return stored_axes(transform, is_real(transform.kind, Side::output) ? Side::input : Side::output);
+}
+
+std::vector<std::int64_t> packed_strides(std::span<const Axis> axes) {
+  std::vector<std::size_t> order(axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t axis) { return std::abs(axes[axis].output_stride); });
+  std::vector<std::int64_t> strides(axes.size());
+  std::int64_t stride = 1;
+  for (const std::size_t axis : order) {
+    strides[axis] = stride;
+    stride *= axes[axis].length;
+  }
+  return strides;
 }
 
 std::vector<Axis> merge_axes(std::vector<Axis> axes) {

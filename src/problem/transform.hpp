@@ -47,6 +47,9 @@ std::vector<Axis> stored_axes(const Transform& transform, Side side);
 /// The same with the lengths of the complex side.
 std::vector<Axis> complex_axes(const Transform& transform);
 
+/// The strides of a packed array whose axes nest as those of the output do.
+std::vector<std::int64_t> packed_strides(std::span<const Axis> axes);
+
 /// Drops axes of length 1, sorts the rest by rising stride and joins those that are contiguous on both sides.
 std::vector<Axis> merge_axes(std::vector<Axis> axes);
 

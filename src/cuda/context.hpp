@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "cuda/driver.hpp"
+
+namespace fusefft::cuda {
+
+/// A CUDA context, told apart by its id from a later one at the same address, as cudaDeviceReset makes.
+class Context {
+ public:
+  /// The calling thread's, or else the primary context of GPU 0.
+  static Context for_planning();
+
+  unsigned long long id() const { return id_; }
+  bool is_alive() const;
+
+  /// For planning: runs `body` with this context current, and so that it does not disturb a graph capture.
+  void prepare(const std::function<void()>& body) const;
+
+  /// The same for destructors. It does nothing once the context, and with it every resource, is gone.
+  void release(const std::function<void()>& body) const noexcept;
+
+  /// For execution: makes this context current for `body` if none is.
+  /// @throws Error  If another one is.
+  void execute(const std::function<void()>& body) const;
+
+ private:
+  explicit Context(CUcontext handle);
+
+  void push_for(const std::function<void()>& body) const;
+
+  CUcontext handle_;
+  unsigned long long id_ = 0;
+};
+
+}  // namespace fusefft::cuda

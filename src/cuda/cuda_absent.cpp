@@ -1,0 +1,19 @@
+#include "cuda/cuda_backend.hpp"
+#include "support/fail.hpp"
+
+namespace fusefft::cuda {
+namespace {
+
+[[noreturn]] void refuse() {
+  fail(ErrorCode::no_device,
+       "cannot use the GPU: this FuseFFT was built without CUDA. Build it where a CUDA 13 toolkit is installed, or use the CPU.");
+}
+
+}  // namespace
+
+std::shared_ptr<Backend> current_backend() { refuse(); }
+std::string describe_driver() { refuse(); }
+std::string describe_gpu() { refuse(); }
+std::string describe_compiler() { refuse(); }
+
+}  // namespace fusefft::cuda

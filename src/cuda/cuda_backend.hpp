@@ -1,0 +1,20 @@
+// All that the interface sees of CUDA. A build without the toolkit has cuda_absent.cpp behind it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "problem/backend.hpp"
+
+namespace fusefft::cuda {
+
+// Each of these throws an Error that says what is missing.
+
+/// For the current context, or else the primary context of GPU 0.
+std::shared_ptr<Backend> current_backend();
+
+std::string describe_driver();
+std::string describe_gpu();
+std::string describe_compiler();
+
+}  // namespace fusefft::cuda

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <string>
+#include <vector>
+
+#include "support/fail.hpp"
+
+// Two steps, so that a name which a CUDA header defines as a macro (cuMemAlloc is cuMemAlloc_v2) is expanded first.
+#define FUSEFFT_QUOTE(name) #name
+/// Declares a member that has the name and type of a C function and is bound to it in `library`.
+#define FUSEFFT_IMPORT(name) decltype(&::name) name = library.function<decltype(&::name)>(FUSEFFT_QUOTE(name))
+
+namespace fusefft::cuda {
+
+/// A shared library opened at run time. It is never closed, since plans may outlive static destructors.
+class Library {
+ public:
+  /// Opens the first of `paths` that loads.
+  /// @throws Error  With `code`, and with `advice` in its text, if none does or a function is missing.
+  Library(const std::vector<std::string>& paths, ErrorCode code, std::string advice) : code_(code), advice_(std::move(advice)) {
+    std::string reasons;
+    for (const std::string& path : paths) {
+      handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+      path_ = path;
+      if (handle_ != nullptr) return;
+      reasons += fmt::format("{}{}", reasons.empty() ? "" : "; ", dlerror());
+    }
+    fail(code_, "cannot use the GPU: {}. {}", reasons, advice_);
+  }
+
+  template <class Function>
+  Function function(const char* name) const {
+    void* address = dlsym(handle_, name);
+    if (address == nullptr) fail(code_, "cannot use the GPU: {} is too old to have {}. {}", path_, name, advice_);
+    return reinterpret_cast<Function>(address);
+  }
+
+  const std::string& path() const { return path_; }
+
+ private:
+  ErrorCode code_;
+  std::string advice_;
+  std::string path_;
+  void* handle_ = nullptr;
+};
+
+}  // namespace fusefft::cuda

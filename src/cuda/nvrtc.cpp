@@ -1,0 +1,124 @@
+#include "cuda/nvrtc.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include <cuda.h>
+#include <fmt/ranges.h>
+#include <nvrtc.h>
+
+#include "cuda/library.hpp"
+#include "gpu/kernel_source.hpp"
+#include "support/environment.hpp"
+
+namespace fusefft::cuda {
+namespace {
+
+struct Nvrtc {
+  Library library;
+
+  FUSEFFT_IMPORT(nvrtcVersion);
+  FUSEFFT_IMPORT(nvrtcGetErrorString);
+  FUSEFFT_IMPORT(nvrtcGetNumSupportedArchs);
+  FUSEFFT_IMPORT(nvrtcGetSupportedArchs);
+  FUSEFFT_IMPORT(nvrtcCreateProgram);
+  FUSEFFT_IMPORT(nvrtcDestroyProgram);
+  FUSEFFT_IMPORT(nvrtcCompileProgram);
+  FUSEFFT_IMPORT(nvrtcGetProgramLogSize);
+  FUSEFFT_IMPORT(nvrtcGetProgramLog);
+  FUSEFFT_IMPORT(nvrtcGetCUBINSize);
+  FUSEFFT_IMPORT(nvrtcGetCUBIN);
+  FUSEFFT_IMPORT(nvrtcGetPTXSize);
+  FUSEFFT_IMPORT(nvrtcGetPTX);
+};
+
+std::vector<std::string> places_to_look() {
+  if (const std::string named = environment("FUSEFFT_NVRTC"); !named.empty()) return {named};
+  const std::string file = fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000);
+  std::vector<std::string> paths{file};
+  if (const std::string home = environment("CUDA_HOME"); !home.empty()) paths.push_back(home + "/lib64/" + file);
+  paths.push_back("/usr/local/cuda/lib64/" + file);
+  paths.push_back(FUSEFFT_TOOLKIT_LIBRARY_DIR "/" + file);
+  return paths;
+}
+
+const Nvrtc& nvrtc() {
+  static const Nvrtc* const api =  // never destroyed: plans may be made at exit
+      new Nvrtc{Library(places_to_look(), ErrorCode::missing_dependency,
+                        "Install NVRTC from the CUDA toolkit, or set FUSEFFT_NVRTC to the path of its library.")};
+  return *api;
+}
+
+void check(nvrtcResult result) {
+  if (result == NVRTC_SUCCESS) return;
+  fail(ErrorCode::compile_failed, "cannot compile a kernel: {}.", nvrtc().nvrtcGetErrorString(result));
+}
+
+std::string version() {
+  int major = 0;
+  int minor = 0;
+  check(nvrtc().nvrtcVersion(&major, &minor));
+  return fmt::format("{}.{}", major, minor);
+}
+
+/// The newest architecture that NVRTC knows and that is not newer than the GPU's.
+int target_for(int architecture) {
+  int count = 0;
+  check(nvrtc().nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> known(count);
+  check(nvrtc().nvrtcGetSupportedArchs(known.data()));
+  return *std::prev(std::upper_bound(known.begin() + 1, known.end(), architecture));
+}
+
+std::vector<std::string> options_for(int architecture) {
+  const int target = target_for(architecture);
+  return {fmt::format("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target), "--std=c++20",
+          "--device-as-default-execution-space", "--device-int128", "--ptxas-options=--verbose", "--no-cache"};
+}
+
+template <class Size, class Get>
+std::string result_of(nvrtcProgram program, Size size, Get get) {
+  std::size_t bytes = 0;
+  check(size(program, &bytes));
+  std::string result(bytes, '\0');
+  check(get(program, result.data()));
+  return result;
+}
+
+}  // namespace
+
+Compiled compile(const gpu::KernelSource& source, int architecture) {
+  const Nvrtc& api = nvrtc();
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const gpu::Header& header : gpu::kernel_headers()) {
+    names.push_back(header.name);
+    texts.push_back(header.text);
+  }
+  nvrtcProgram program = nullptr;
+  check(api.nvrtcCreateProgram(&program, source.text.c_str(), "pass.cu", static_cast<int>(names.size()), texts.data(), names.data()));
+  const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
+
+  const std::vector<std::string> options = options_for(architecture);
+  std::vector<const char*> pointers(options.size());
+  std::ranges::transform(options, pointers.begin(), &std::string::c_str);
+  const nvrtcResult result = api.nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data());
+  std::string log = result_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
+  if (result != NVRTC_SUCCESS) {
+    fail(ErrorCode::compile_failed, "cannot compile kernel {} for sm_{} with NVRTC {}: {}\n{}", source.name, architecture,
+         version(), api.nvrtcGetErrorString(result), log.c_str());
+  }
+  return {.image = target_for(architecture) == architecture ? result_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                                                            : result_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),
+          .log = std::move(log)};
+}
+
+std::string compile_key(const gpu::KernelSource& source, int architecture) {
+  return fmt::format("FuseFFT {} {}\nNVRTC {} {}\n{}", FUSEFFT_VERSION, gpu::kernel_headers_digest(), version(),
+                     fmt::join(options_for(architecture), " "), source.text);
+}
+
+std::string describe_nvrtc() { return fmt::format("version {}, loaded as {}", version(), nvrtc().library.path()); }
+
+}  // namespace fusefft::cuda

@@ -1,0 +1,58 @@
+// What the executor needs of a GPU. CUDA implements it, and so does the emulator in the tests.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include <fusefft/device.hpp>
+
+#include "planner/gpu_model.hpp"
+
+namespace fusefft::gpu {
+
+/// A translation unit that includes the embedded kernel headers and defines one kernel of one argument.
+struct KernelSource {
+  std::string name;
+  std::string text;
+  int threads = 0;
+  int shared_bytes = 0;
+};
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  /// Only within `Device::submit`. The argument is copied before it returns.
+  virtual void launch(unsigned blocks, const void* argument, Stream stream) const = 0;
+};
+
+/// Orders work across streams.
+class Fence {
+ public:
+  virtual ~Fence() = default;
+  /// Runs `enqueue`, whose work on `stream` then follows the work of the last call.
+  virtual void pass(Stream stream, const std::function<void()>& enqueue) = 0;
+};
+
+/// Every member may be called from any thread.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const planner::GpuModel& model() const = 0;
+
+  virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
+  /// New memory with a copy of host data, ready for any stream. Safe while a graph is being captured.
+  virtual std::shared_ptr<const void> upload(const void* host, std::size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
+  virtual bool can_reach(const void* address) const = 0;
+
+  virtual std::shared_ptr<const Kernel> compile(const KernelSource& source) = 0;
+  virtual std::unique_ptr<Fence> make_fence() = 0;
+
+  /// Runs `launches` with this device current.
+  virtual void submit(const std::function<void()>& launches) const = 0;
+};
+
+}  // namespace fusefft::gpu

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/device.hpp"
+#include "problem/backend.hpp"
+
+namespace fusefft::gpu {
+
+/// What it makes must not outlive it.
+std::shared_ptr<Backend> make_backend(std::unique_ptr<Device> device);
+
+/// The work size and description of a recipe, with nothing to build it.
+Blueprint outline(const Transform& transform, const planner::GpuModel& model);
+
+}  // namespace fusefft::gpu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "gpu/device.hpp"
+#include "planner/recipe.hpp"
+
+namespace fusefft::gpu {
+
+/// The pass's shape as a constant, and a kernel that calls `run_pass` with it.
+KernelSource source_of(const planner::Pass& pass);
+
+struct Header {
+  const char* name;
+  const char* text;
+};
+
+/// The files of src/kernels, which the build embeds.
+std::span<const Header> kernel_headers();
+
+/// A SHA-256 of them all.
+std::string_view kernel_headers_digest();
+
+}  // namespace fusefft::gpu

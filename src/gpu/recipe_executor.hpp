@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/device.hpp"
+#include "gpu/tables.hpp"
+#include "planner/recipe.hpp"
+#include "problem/executor.hpp"
+
+namespace fusefft::gpu {
+
+/// Compiles a recipe's kernels, in parallel, and builds its tables. The device must outlive the result.
+std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, Device& device, TableStore& tables);
+
+}  // namespace fusefft::gpu

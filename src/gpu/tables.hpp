@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gpu/device.hpp"
+#include "planner/recipe.hpp"
+#include "support/shared_cache.hpp"
+
+namespace fusefft::gpu {
+
+using Table = std::shared_ptr<const void>;
+
+/// Builds the tables of passes on the host, and keeps one copy of each on the device for as long as a plan uses it.
+class TableStore {
+ public:
+  explicit TableStore(Device& device) : device_(device) {}
+
+  /// Points `arguments` at every table that the pass reads, and returns what keeps them alive.
+  template <class Real>
+  std::vector<Table> attach(const planner::Pass& pass, kernel::Arguments<Real>& arguments);
+
+ private:
+  Device& device_;
+  SharedCache<const void> cache_;
+};
+
+}  // namespace fusefft::gpu

@@ -1,0 +1,58 @@
+// The run-time description of a pass: whatever can change without costing a new kernel.
+#pragma once
+
+#include "kernels/complex.hpp"
+#include "kernels/shape.hpp"
+
+namespace fusefft::kernel {
+
+inline constexpr int most_line_axes = 6;
+
+/// An axis of the data that a pass does not transform.
+struct LineAxis {
+  Index length = 1;
+  Index input_stride = 0;
+  Index output_stride = 0;
+  Index position_stride = 0;  ///< Not 0 if it is a factor of the long axis that the pass transforms part of.
+};
+
+/// Division by a constant d of at least 2, for dividends below 2^63 (Granlund and Montgomery, 1994).
+struct Divisor {
+  unsigned long multiplier = 0;  ///< 2^(64 + shift) / d, rounded up.
+  int shift = 0;                 ///< log2(d), rounded up, less 1.
+};
+
+template <class Real>
+struct Arguments {
+  const void* input = nullptr;
+  void* output = nullptr;
+  Index input_strides[most_tile_axes] = {};
+  Index output_strides[most_tile_axes] = {};
+
+  Real input_sign = 1;    ///< On imaginary parts: -1 conjugates.
+  Complex<Real> output_factors{1, 1};  ///< On the real and on the imaginary part.
+
+  Index length = 0;           ///< The true length of the whole of axis 0.
+  Index position_stride = 0;  ///< What one step along the tile's axis 0 is along the long axis.
+  Index half_spectrum_stride = 0;  ///< Of the long axis, where it is one.
+
+  const Complex<Real>* twiddles = nullptr;  ///< For each digit and each bit of its radix, a row of powers.
+  /// Root k between two passes is fine_roots[low bits of k] * coarse_roots[high bits of k].
+  const Complex<Real>* fine_roots = nullptr;
+  const Complex<Real>* coarse_roots = nullptr;
+  int fine_bits = 0;
+  const Complex<Real>* chirp = nullptr;
+  const Complex<Real>* filter = nullptr;
+  const int* rader_slots = nullptr;
+
+  Index prefetch_lines = 0;  ///< How far ahead.
+  int prefetch_count = 0;
+  int prefetch_bytes = 0;
+  Index prefetch_stride = 0;
+
+  Index line_count = 0;
+  LineAxis line_axes[most_line_axes] = {};  ///< Fastest first.
+  Divisor line_divisors[most_line_axes] = {};
+};
+
+}  // namespace fusefft::kernel

@@ -1,0 +1,40 @@
+// From the number of a line to its place in global memory.
+#pragma once
+
+#include "kernels/arguments.hpp"
+#include "kernels/intrinsics.hpp"
+
+namespace fusefft::kernel {
+
+struct Line {
+  Index input_offset = 0;
+  Index output_offset = 0;
+  Index position = 0;  ///< Of its first point along the long axis.
+};
+
+/// Lines are numbered straight through all line axes, so tiles are full whatever those axes' lengths.
+template <class Pass>
+FUSEFFT_INLINE Index line_number(int line_in_tile) {
+  constexpr Index lines = Pass::shape.lengths[line_axis];
+  return block_index() * lines + line_in_tile;
+}
+
+template <class Pass, class Real>
+FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
+  constexpr int count = Pass::shape.line_axis_count;
+  Line line;
+  FUSEFFT_UNROLL
+  for (int axis = 0; axis < count; ++axis) {
+    const LineAxis& along = arguments.line_axes[axis];
+    const Divisor& divisor = arguments.line_divisors[axis];
+    const auto rest = axis + 1 == count ? 0 : static_cast<Index>(multiply_high(number, divisor.multiplier) >> divisor.shift);
+    const Index index = number - rest * along.length;
+    line.input_offset += index * along.input_stride;
+    line.output_offset += index * along.output_stride;
+    line.position += index * along.position_stride;
+    number = rest;
+  }
+  return line;
+}
+
+}  // namespace fusefft::kernel

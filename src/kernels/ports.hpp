@@ -1,0 +1,68 @@
+// The stages between global memory and a thread's registers. Only `fetch` and `store` touch the caller's data, and
+// they touch each element once.
+#pragma once
+
+#include "kernels/site.hpp"
+
+namespace fusefft::kernel {
+
+/// Just the read, so that a thread can have many in flight. `after_fetch` does the arithmetic.
+template <class Pass, class Real>
+FUSEFFT_INLINE Complex<Real> fetch(const Arguments<Real>& arguments, const Site<Pass, End::input>& site) {
+  constexpr Values values = Pass::shape.input.values;
+  Index offset = site.offset();
+  bool wanted = site.is_stored();
+  if constexpr (values == Values::half_spectrum) {
+    if (!wanted) offset = site.mirror_offset();
+    wanted = wanted || !site.has_computed_mirror();
+  }
+  if (!wanted) return {};
+  if constexpr (values == Values::real) return {static_cast<const Real*>(arguments.input)[offset], 0};
+  return static_cast<const Complex<Real>*>(arguments.input)[offset];
+}
+
+template <class Pass, class Real>
+FUSEFFT_INLINE Complex<Real> after_fetch(const Arguments<Real>& arguments, const Site<Pass, End::input>& site,
+                                         Complex<Real> value) {
+  constexpr Port port = Pass::shape.input;
+  if constexpr (port.values != Values::real) value.im *= arguments.input_sign;
+  if constexpr (port.values == Values::half_spectrum) {
+    // Only the real part of the result is kept, and to that a bin adds as much as its mirror. So where both have a
+    // slot, one takes twice the bin and the other nothing.
+    if (site.has_computed_mirror() && !site.is_on_rim()) value = value + value;
+    if (!site.is_stored()) value = conjugate(value);
+    if (site.is_own_mirror()) value.im = 0;
+  }
+  if constexpr (port.chirp) {
+    if (site.is_stored()) value = value * read_table(arguments.chirp + site.position());
+  }
+  return value;
+}
+
+template <class Pass, class Real>
+FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End::output>& site, Complex<Real> value) {
+  constexpr Port port = Pass::shape.output;
+  Index offset = site.offset();
+  bool wanted = site.is_stored();
+  if constexpr (port.chirp) {
+    // The conjugate completes the inverse transform of the convolution.
+    if (wanted) value = conjugate(value) * read_table(arguments.chirp + site.position());
+  }
+  if constexpr (port.values == Values::half_spectrum) {
+    if (site.is_own_mirror()) value.im = 0;
+    if (!wanted) {
+      offset = site.mirror_offset();
+      value = conjugate(value);
+    }
+    wanted = wanted || !site.has_computed_mirror();
+  }
+  if (!wanted) return;
+  const Complex<Real> factors = arguments.output_factors;
+  if constexpr (port.values == Values::real) {
+    static_cast<Real*>(arguments.output)[offset] = value.re * factors.re;
+  } else {
+    static_cast<Complex<Real>*>(arguments.output)[offset] = {value.re * factors.re, value.im * factors.im};
+  }
+}
+
+}  // namespace fusefft::kernel

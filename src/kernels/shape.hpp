@@ -1,0 +1,115 @@
+// The compile-time description of a pass. The planner fills one in, and a kernel is `run_pass` applied to it.
+//
+// A block works on a tile: a few lines, each a small array of up to three axes. Every axis is split into digits, one
+// for each radix, so the tile is an array indexed by digits. A step runs the butterflies along one digit and leaves
+// the results in the slots that their inputs came from. Nothing is ever reordered in the tile: a slot just has one
+// index as a point of the signal and another, with the digits reversed, as a bin of the spectrum.
+#pragma once
+
+#include "kernels/portable.hpp"
+
+namespace fusefft::kernel {
+
+inline constexpr int most_tile_axes = 3;
+inline constexpr int line_axis = most_tile_axes;  ///< The lines of a tile count as one more axis, of one digit.
+inline constexpr int most_digits = 10;
+inline constexpr int most_steps = 11;
+
+enum class Domain { signal, spectrum };
+
+struct Digit {
+  int axis = 0;
+  int radix = 1;
+  /// The first digit of a real axis takes `radix` reals to radix / 2 + 1 bins, so everything after it is half the
+  /// work. The bins it leaves out are the conjugates of others.
+  bool real = false;
+  int signal_weight = 1;    ///< The product of the later radices of this axis.
+  int spectrum_weight = 1;  ///< The product of the earlier ones.
+  int pitch = 0;            ///< In shared memory, padded against bank conflicts.
+  int twiddles = 0;         ///< Where its part of the pass's twiddle table starts.
+
+  constexpr int extent() const { return real ? radix / 2 + 1 : radix; }
+  constexpr int weight(Domain domain) const { return domain == Domain::signal ? signal_weight : spectrum_weight; }
+
+  /// The table holds the powers 1, 2, 4 and so on of each twiddle, below the extent.
+  constexpr int twiddle_rows() const {
+    int rows = 0;
+    while (1 << rows < extent()) ++rows;
+    return rows;
+  }
+};
+
+enum class Operation {
+  split,     ///< Butterflies, then twiddles. Splits along every digit in turn take a signal to its spectrum.
+  merge,     ///< Twiddles, then butterflies. The same DFT in the opposite digit order, for input indexed as a spectrum.
+  convolve,  ///< The last split, the product with a filter's spectrum, and the first merge.
+  copy,      ///< Moves the tile between global and shared memory, where butterflies would read or write in scraps.
+};
+
+struct Step {
+  Operation operation = Operation::split;
+  int digit = 0;
+  /// What neighbouring threads differ in, fastest first: the other digits, or for a copy the axes.
+  int lanes[most_digits] = {};
+};
+
+enum class Values {
+  complex,
+  real,
+  half_spectrum,  ///< Bins 0 to N / 2 of axis 0, which stand for the others too.
+};
+
+/// One end of a pass in global memory, and the stages that values go through there. Stages concern axis 0.
+struct Port {
+  Values values = Values::complex;
+  Domain domain = Domain::signal;
+  bool unit_stride = false;  ///< Along axis 0, which makes every offset within a butterfly a constant.
+  bool twiddle = false;      ///< The twiddle between two passes of a long axis.
+  bool chirp = false;        ///< Bluestein's chirp, with zero padding on the way in and cropping on the way out.
+  int reach = 0;             ///< Indices along axis 0 from here on are known to be padding.
+};
+
+struct Shape {
+  int threads = 0;
+  int resident_blocks = 1;   ///< How many should fit a multiprocessor, which caps the registers.
+  int points_in_flight = 0;  ///< How many a thread fetches before it works on any.
+  int slots = 0;             ///< Complex values of shared memory.
+
+  int axis_count = 0;
+  int lengths[most_tile_axes + 1] = {1, 1, 1, 1};  ///< The last is the number of lines.
+  int line_axis_count = 0;                         ///< How many axes of the data the lines run over.
+  /// Axis 0 is a factor of a long axis, and each line has its own position along that.
+  bool part_of_long_axis = false;
+  /// For a half spectrum, the length of the first real DFT: of the real digit, of the first pass of a long axis, or 1.
+  int fold_period = 1;
+  /// Axis 0 is one longer than its digits, and in Rader's order. Each line keeps point 0 in a slot after the others.
+  bool rader = false;
+  int prefetch = 0;
+
+  Port input = {};
+  Port output = {};
+
+  int digit_count = 0;
+  Digit digits[most_digits] = {};  ///< The digit of the lines, then those of axis 0 in order, then the others.
+  int step_count = 0;
+  Step steps[most_steps] = {};
+
+  /// Each thread of a butterfly step handles `extent` of these at a time.
+  constexpr int point_count() const {
+    int count = 1;
+    for (int digit = 0; digit < digit_count; ++digit) count *= digits[digit].extent();
+    return count;
+  }
+
+  /// The number of elements that a tile has along `axis` in global memory.
+  constexpr int stored_length(const Port& port, int axis) const {
+    const int length = lengths[axis] + (axis == 0 && rader ? 1 : 0);
+    return axis == 0 && port.values == Values::half_spectrum ? length / 2 + 1 : length;
+  }
+
+  constexpr int stored_count(const Port& port) const {
+    return stored_length(port, 0) * lengths[1] * lengths[2] * lengths[line_axis];
+  }
+};
+
+}  // namespace fusefft::kernel

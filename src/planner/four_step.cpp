@@ -1,0 +1,90 @@
+// A length N1 * N2 * ... in one pass for each factor. The first pass writes its bins side by side, which is the only
+// reordering there is. Every later pass twiddles as it loads, and works in place.
+//
+// For real input the first pass is a real transform and keeps N1 / 2 + 1 bins, so all passes move half the data. The
+// last one stores each bin beyond N / 2 as the conjugate of its mirror.
+#include <algorithm>
+
+#include "planner/long_axis.hpp"
+#include "planner/rules.hpp"
+#include "problem/factors.hpp"
+
+namespace fusefft::planner {
+namespace {
+
+using kernel::Values;
+
+/// A line axis along one factor of the long axis.
+kernel::LineAxis factor_axis(std::int64_t length, std::int64_t from, std::int64_t to, std::int64_t position = 0) {
+  return {.length = length, .input_stride = from, .output_stride = to, .position_stride = position};
+}
+
+/// From complex or real input; `spacing[i]` is the stride of factor i in scratch.
+Job first_pass(const Job& whole, const Scratch& scratch, const Factors& factors, const Factors& spacing) {
+  std::int64_t later = whole.length / factors.front();
+  Job job = part_of(whole, scratch, factors.front(), spacing.front());
+  job.axes.front().input_stride = later * scratch.stride;
+  for (std::size_t level = 1; level < factors.size(); ++level) {
+    later /= factors[level];
+    job.lines.push_back(factor_axis(factors[level], later * scratch.stride, spacing[level]));
+  }
+  read_source(job, whole, scratch);
+  if (whole.input.values == Values::real) job.output.values = Values::half_spectrum;
+  return job;
+}
+
+Job later_pass(const Job& whole, const Scratch& scratch, const Factors& factors, const Factors& spacing,
+               std::size_t level) {
+  const bool last = level + 1 == factors.size();
+  Job job = part_of(whole, scratch, factors[level], spacing[level]);
+  std::int64_t earlier = 1;
+  for (std::size_t done = 0; done < level; ++done) {
+    job.lines.push_back(factor_axis(spacing[done + 1] / spacing[done], spacing[done],
+                                    last ? earlier * scratch.stride : spacing[done], earlier));
+    earlier *= factors[done];
+  }
+  job.position_stride = earlier;
+  job.twiddle_period = earlier * factors[level];
+  job.input.twiddle = true;
+  if (!last) {
+    job.lines.push_back(factor_axis(whole.length / job.twiddle_period, spacing[level + 1], spacing[level + 1]));
+    return job;
+  }
+  job.axes.front().output_stride = earlier * scratch.stride;
+  if (whole.input.values == Values::real) job.fold_period = static_cast<int>(factors.front());
+  job = reversed(job);
+  read_source(job, reversed(whole), scratch);
+  return reversed(job);
+}
+
+std::optional<Sweep> transform_in_passes(const Transform& transform, const Factors& factors, const GpuModel& gpu) {
+  const bool to_real = transform.kind == Kind::complex_to_real;
+  const Job whole = to_real ? reversed(job_of(transform)) : job_of(transform);
+  Factors held = factors;
+  if (transform.kind != Kind::complex_to_complex) held.front() = halved(held.front());
+  const bool target_has_room = transform.kind == Kind::complex_to_complex && !transform.in_place;
+  const Scratch scratch = target_has_room ? target_as_scratch(whole) : scratch_for(whole, product(held));
+  Factors spacing{scratch.stride};
+  for (const std::int64_t length : held) spacing.push_back(spacing.back() * length);
+
+  std::vector<Job> jobs{first_pass(whole, scratch, factors, spacing)};
+  for (std::size_t level = 1; level < factors.size(); ++level) {
+    jobs.push_back(later_pass(whole, scratch, factors, spacing, level));
+  }
+  if (to_real) {
+    std::ranges::reverse(jobs);
+    std::ranges::transform(jobs, jobs.begin(), reversed);
+  }
+  return sweep_of(jobs, gpu, scratch.bytes);
+}
+
+}  // namespace
+
+std::optional<Sweep> try_four_step(const Transform& transform, const GpuModel& gpu) {
+  const std::int64_t length = transform.axes.front().length;
+  if (transform.axes.size() > 1 || !is_smooth(length)) return std::nullopt;
+  return best_factoring(length, transform.precision, gpu,
+                        [&](const Factors& factors) { return transform_in_passes(transform, factors, gpu); });
+}
+
+}  // namespace fusefft::planner

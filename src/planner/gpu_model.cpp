@@ -1,0 +1,39 @@
+#include "planner/gpu_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <vector>
+
+#include <fmt/ranges.h>
+
+#include "support/fail.hpp"
+
+namespace fusefft::planner {
+
+std::span<const GpuModel> known_models() {
+  constexpr int kib = 1024;
+  static const std::array<GpuModel, 7> models{{
+      {"T4", 75, 40, 64 * kib, 64 * kib, 1024, 16, 32},
+      {"A100", 80, 108, 163 * kib, 164 * kib, 2048, 32, 2},
+      {"RTX3090", 86, 82, 99 * kib, 100 * kib, 1536, 16, 64},
+      {"RTX4090", 89, 128, 99 * kib, 100 * kib, 1536, 24, 64},
+      {"H100", 90, 132, 227 * kib, 228 * kib, 2048, 32, 2},
+      {"H200", 90, 132, 227 * kib, 228 * kib, 2048, 32, 2},
+      {"RTX5090", 120, 170, 99 * kib, 100 * kib, 1536, 24, 64},
+  }};
+  return models;
+}
+
+const GpuModel& model_named(std::string_view name) {
+  const auto upper = [](unsigned char letter) { return std::toupper(letter); };
+  std::vector<std::string> names;
+  for (const GpuModel& model : known_models()) {
+    if (std::ranges::equal(model.name, name, {}, upper, upper)) return model;
+    names.push_back(model.name);
+  }
+  fail(ErrorCode::invalid_argument, "cannot plan for a GPU named \"{}\": its limits are not known. Name one of {}.", name,
+       fmt::join(names, ", "));
+}
+
+}  // namespace fusefft::planner

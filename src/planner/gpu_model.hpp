@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace fusefft::planner {
+
+/// All that the planner knows of a GPU. The same model always gives the same recipe.
+struct GpuModel {
+  std::string name;
+  int architecture = 0;  ///< 90 for sm_90.
+  int multiprocessors = 0;
+  int shared_bytes_per_block = 0;
+  int shared_bytes_per_multiprocessor = 0;
+  int threads_per_multiprocessor = 0;
+  int blocks_per_multiprocessor = 0;
+  int double_slowdown = 0;  ///< Float operations in the time of one double operation.
+  /// Scratch beyond this is avoided by taking the batch a part at a time.
+  long scratch_bytes = 32L << 20;
+};
+
+/// One for each family of limits, for planning without a GPU.
+std::span<const GpuModel> known_models();
+
+/// @throws Error  If no known model has this name, in any case.
+const GpuModel& model_named(std::string_view name);
+
+}  // namespace fusefft::planner

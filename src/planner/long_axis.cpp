@@ -1,0 +1,103 @@
+#include "planner/long_axis.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+
+#include "planner/rules.hpp"
+#include "problem/factors.hpp"
+
+namespace fusefft::planner {
+namespace {
+
+/// Up to `variety` ways to write `length` as `count` factors, those whose first factor is nearest to even first.
+std::vector<Factors> even_factorings(std::int64_t length, int count, int variety) {
+  if (count == 1) return {{length}};
+  std::vector<std::int64_t> firsts = divisors(length);
+  std::erase_if(firsts, [&](std::int64_t first) { return first == 1 || first == length; });
+  std::ranges::stable_sort(firsts, {}, [&](std::int64_t first) { return std::abs(std::log(first) * count - std::log(length)); });
+  std::vector<Factors> found;
+  for (const std::int64_t first : firsts) {
+    if (std::ssize(found) == variety) break;
+    for (Factors rest : even_factorings(length / first, count - 1, 1)) {
+      rest.insert(rest.begin(), first);
+      found.push_back(std::move(rest));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::int64_t product(const Factors& factors) {
+  return std::accumulate(factors.begin(), factors.end(), std::int64_t{1}, std::multiplies{});
+}
+
+std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, const GpuModel& gpu,
+                                    const std::function<std::optional<Sweep>(const Factors&)>& plan) {
+  // A pass across rows needs several lines in a tile to use whole cache lines. If the factors leave room for them,
+  // another pass cannot pay.
+  const double roomy_factor = gpu.shared_bytes_per_block / 128.0;
+  const std::int64_t largest_factor = gpu.shared_bytes_per_block / complex_bytes(precision);
+  const auto most_factors = static_cast<int>(prime_factors(length).size());
+  std::optional<Sweep> best;
+  for (int count = 2; count <= most_factors; ++count) {
+    for (const Factors& factors : even_factorings(length, count, count == 2 ? 5 : 3)) {
+      if (std::ranges::max(factors) <= largest_factor) keep_faster(best, plan(factors));
+    }
+    if (best && std::pow(length, 1.0 / count) <= roomy_factor) break;
+  }
+  return best;
+}
+
+Scratch scratch_for(const Job& whole, std::int64_t points) {
+  std::vector<Axis> axes{{.length = points, .output_stride = whole.axes.front().output_stride}};
+  for (const kernel::LineAxis& line : whole.lines) axes.push_back({.length = line.length, .output_stride = line.output_stride});
+  const std::vector<std::int64_t> strides = packed_strides(axes);
+  return {.stride = strides.front(),
+          .line_strides = {strides.begin() + 1, strides.end()},
+          .bytes = point_count(axes) * complex_bytes(whole.precision)};
+}
+
+Scratch target_as_scratch(const Job& whole) {
+  Scratch scratch{.role = Role::target, .stride = whole.axes.front().output_stride};
+  for (const kernel::LineAxis& line : whole.lines) scratch.line_strides.push_back(line.output_stride);
+  return scratch;
+}
+
+Job part_of(const Job& whole, const Scratch& scratch, std::int64_t length, std::int64_t stride) {
+  Job part = whole;
+  part.method = Method::dft;
+  part.axes = {{.length = length, .input_stride = stride, .output_stride = stride}};
+  part.input = part.output = {};
+  part.from = part.to = scratch.role;
+  for (std::size_t axis = 0; axis < part.lines.size(); ++axis) {
+    part.lines[axis].input_stride = part.lines[axis].output_stride = scratch.line_strides[axis];
+  }
+  return part;
+}
+
+void read_source(Job& part, const Job& whole, const Scratch& scratch) {
+  const std::int64_t stride = whole.axes.front().input_stride;
+  part.axes.front().input_stride = part.axes.front().input_stride / scratch.stride * stride;
+  for (std::size_t axis = 0; axis < part.lines.size(); ++axis) {
+    std::int64_t& own = part.lines[axis].input_stride;
+    own = axis < whole.lines.size() ? whole.lines[axis].input_stride : own / scratch.stride * stride;
+  }
+  part.input.values = whole.input.values;
+  part.input.chirp = whole.input.chirp;
+  part.half_spectrum_stride = stride;
+  part.from = whole.from;
+}
+
+Job reversed(Job job) {
+  for (Axis& axis : job.axes) std::swap(axis.input_stride, axis.output_stride);
+  for (kernel::LineAxis& axis : job.lines) std::swap(axis.input_stride, axis.output_stride);
+  std::swap(job.input, job.output);
+  std::swap(job.from, job.to);
+  return job;
+}
+
+}  // namespace fusefft::planner

@@ -1,0 +1,45 @@
+// What the rules that take an axis in several passes have in common.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "planner/gpu_model.hpp"
+#include "planner/recipe.hpp"
+
+namespace fusefft::planner {
+
+using Factors = std::vector<std::int64_t>;
+
+std::int64_t product(const Factors& factors);
+
+/// The best sweep that `plan` makes of the most even ways to write a smooth length as two or more factors.
+std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, const GpuModel& gpu,
+                                    const std::function<std::optional<Sweep>(const Factors&)>& plan);
+
+/// Where the complex values of a long axis are between its passes.
+struct Scratch {
+  Role role = Role::scratch;
+  std::int64_t stride = 1;                  ///< Along the long axis.
+  std::vector<std::int64_t> line_strides = {};  ///< Along each line axis of the whole job.
+  std::int64_t bytes = 0;
+};
+
+/// Packs `points` values of each line, with the line axes in the order that the job's output has them.
+Scratch scratch_for(const Job& whole, std::int64_t points);
+
+/// The job's own output, used as scratch.
+Scratch target_as_scratch(const Job& whole);
+
+/// A plain pass within scratch, along `length` points that are `stride` apart, over the lines of the whole job.
+Job part_of(const Job& whole, const Scratch& scratch, std::int64_t length, std::int64_t stride);
+
+/// Makes a pass that was within scratch read the whole job's input instead, at the same positions along the axis.
+void read_source(Job& part, const Job& whole, const Scratch& scratch);
+
+/// The job with its two sides exchanged. A DFT matrix is symmetric, so the reverse of a sequence of passes from
+/// reals to a half spectrum leads from a half spectrum to reals.
+Job reversed(Job job);
+
+}  // namespace fusefft::planner

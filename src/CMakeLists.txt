@@ -32,3 +32,14 @@ foreach(library fusefft fusefft_static)
   target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 install(TARGETS fusefft fusefft_static)
+
+# The static library with its private headers, for tests and tuning.
+add_library(fusefft_internal INTERFACE)
+target_link_libraries(fusefft_internal INTERFACE fusefft_static fusefft_objects)
+
+if(FUSEFFT_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+if(CUDAToolkit_FOUND)
+  add_subdirectory(cufft)
+endif()

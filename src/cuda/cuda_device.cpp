@@ -116,6 +116,7 @@ class CudaDevice final : public gpu::Device {
       CUdevice device = 0;
       check(driver().cuCtxGetDevice(&device), "find the context's GPU");
       model_ = model_of(device);
+      if (!environment("CHUNK").empty()) model_.scratch_bytes = std::stol(environment("CHUNK")) << 20;
       if (model_.architecture < oldest_architecture) {
         fail(ErrorCode::no_device, "cannot use {}: it is sm_{}, and the oldest supported is sm_{}. Use a newer GPU or the CPU.",
              model_.name, model_.architecture, oldest_architecture);

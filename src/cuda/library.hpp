@@ -37,6 +37,7 @@ class Library {
     return reinterpret_cast<Function>(address);
   }
 
+  bool has(const char* name) const { return dlsym(handle_, name) != nullptr; }
   const std::string& path() const { return path_; }
 
  private:

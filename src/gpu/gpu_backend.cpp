@@ -30,12 +30,12 @@ class FencedWorkArea final : public WorkArea {
 
 class GpuBackend final : public Backend {
  public:
-  explicit GpuBackend(std::unique_ptr<Device> device) : device_(std::move(device)), tables_(*device_) {}
+  GpuBackend(std::unique_ptr<Device> device, std::optional<planner::GpuModel> limits) : device_(std::move(device)), model_(std::move(limits).value_or(device_->model())), tables_(*device_) {}
 
-  std::string name() const override { return device_->model().name; }
+  std::string name() const override { return model_.name; }
 
   Blueprint plan(const Transform& transform) override {
-    planner::Recipe recipe = planner::choose_recipe(transform, device_->model());
+    planner::Recipe recipe = planner::choose_recipe(transform, model_);
     Blueprint blueprint = outline(recipe);
     blueprint.build = [this, recipe = std::move(recipe)] { return make_executor(recipe, *device_, tables_); };
     return blueprint;
@@ -51,13 +51,14 @@ class GpuBackend final : public Backend {
 
  private:
   std::unique_ptr<Device> device_;
+  planner::GpuModel model_;
   TableStore tables_;
 };
 
 }  // namespace
 
-std::shared_ptr<Backend> make_backend(std::unique_ptr<Device> device) {
-  return std::make_shared<GpuBackend>(std::move(device));
+std::shared_ptr<Backend> make_backend(std::unique_ptr<Device> device, std::optional<planner::GpuModel> limits) {
+  return std::make_shared<GpuBackend>(std::move(device), std::move(limits));
 }
 
 Blueprint outline(const Transform& transform, const planner::GpuModel& model) {

@@ -61,7 +61,7 @@ struct Pass {{
       .digit_count = {}, .digits = {{{}}},
       .step_count = {}, .steps = {{{}}}}};
 }};
-FUSEFFT_KERNEL(Pass::shape.threads, Pass::shape.resident_blocks) {}(FUSEFFT_BY_VALUE Arguments<Pass::Real> arguments) {{
+FUSEFFT_KERNEL(Pass::shape.threads, Pass::shape.resident_blocks) {}(FUSEFFT_BY_VALUE(Arguments<Pass::Real>) arguments) {{
   run_pass<Pass>(arguments);
 }}
 )",

@@ -22,12 +22,12 @@ class ButterflyTask {
  public:
   static constexpr int size = digit.extent();
   static constexpr int count = Pass::shape.point_count() / size;
-  static constexpr bool touches_global_memory = first || last;
 
   FUSEFFT_INLINE ButterflyTask(const Arguments<Real>& arguments, unsigned number)
       : arguments_(arguments), corner_(corner_of_butterfly<Pass, StepIndex>(number)) {}
 
-  FUSEFFT_INLINE int line() const { return corner_.signal.index[line_axis]; }
+  /// Within shared memory it is cheaper to work on a spare line than to check for one.
+  FUSEFFT_INLINE bool is_needed() const { return !(first || last) || line_exists<Pass>(arguments_, line()); }
 
   FUSEFFT_INLINE void fetch(Value (&values)[size]) const {
     FUSEFFT_UNROLL
@@ -68,6 +68,7 @@ class ButterflyTask {
   template <End At>
   static constexpr bool holds_reals = digit.real && Site<Pass, At>::port.values == Values::real;
 
+  FUSEFFT_INLINE int line() const { return corner_.signal.index[line_axis]; }
   static FUSEFFT_INLINE Value* tile() { return static_cast<Value*>(shared_memory()); }
   FUSEFFT_INLINE Value* slots() const { return tile() + corner_.slot; }
 
@@ -119,8 +120,8 @@ class ButterflyTask {
     const Value* filter = arguments_.filter + bin;
     if constexpr (Pass::shape.part_of_long_axis) {
       // A spare line of the last tile takes the first line's filter, to stay inside the table.
-      const Index number = line_number<Pass>(line());
-      filter += find_line<Pass>(arguments_, number < arguments_.line_count ? number : 0).position * length;
+      const Index number = line_exists<Pass>(arguments_, line()) ? line_number<Pass>(line()) : 0;
+      filter += find_line<Pass>(arguments_, number).position * length;
     }
     const Value sum = values[0];
     FUSEFFT_UNROLL

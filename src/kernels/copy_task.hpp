@@ -4,7 +4,7 @@
 
 namespace fusefft::kernel {
 
-/// One element of a copy step, which takes the elements in the order that global memory has them.
+/// One element of each of a few lines. A copy step takes the elements in the order that global memory has them.
 template <class Pass, int StepIndex>
 class CopyTask {
   using Real = typename Pass::Real;
@@ -12,54 +12,74 @@ class CopyTask {
   static constexpr End end = StepIndex == 0 ? End::input : End::output;
   static constexpr Port port = Site<Pass, end>::port;
   static constexpr Digit first_digit = Pass::shape.digits[1];
+  static constexpr int line_pitch = Pass::shape.digits[0].pitch;
   static constexpr bool packs_reals = first_digit.real && port.values == Values::real;
   static constexpr bool folds = first_digit.real && port.values == Values::half_spectrum;
 
  public:
-  static constexpr int size = 1;
-  static constexpr int count = Pass::shape.stored_count(port);
-  static constexpr bool touches_global_memory = true;
+  static constexpr int size = Pass::shape.copy_depth(StepIndex);
+  static constexpr int count = Pass::shape.stored_count(port) / size;
 
   FUSEFFT_INLINE CopyTask(const Arguments<Real>& arguments, unsigned number)
       : arguments_(arguments), site_(arguments, point_of_copy<Pass, StepIndex, port>(number)) {}
 
-  FUSEFFT_INLINE int line() const { return site_.point().index[line_axis]; }
+  FUSEFFT_INLINE bool is_needed() const { return true; }
 
-  FUSEFFT_INLINE void fetch(Value (&value)[1]) const {
+  FUSEFFT_INLINE void fetch(Value (&values)[size]) const {
     if constexpr (end == End::input) {
-      value[0] = kernel::fetch(arguments_, site_);
-    } else if constexpr (packs_reals) {
-      value[0] = {real_slot(), 0};
+      FUSEFFT_UNROLL
+      for (int i = 0; i < size; ++i) values[i] = exists(i) ? kernel::fetch(arguments_, site(i)) : Value{};
     } else {
-      value[0] = as_held(slot(held_point()));
+      const Value* slots = slot(held_point());
+      FUSEFFT_UNROLL
+      for (int i = 0; i < size; ++i) {
+        const Value& held = slots[i * slot_step];
+        values[i] = packs_reals ? Value{(&held.re)[part()], 0} : as_held(held);
+      }
     }
   }
 
-  FUSEFFT_INLINE void finish(Value (&value)[1]) const {
+  FUSEFFT_INLINE void finish(Value (&values)[size]) const {
     if constexpr (end == End::output) {
-      store(arguments_, site_, value[0]);
-    } else if constexpr (packs_reals) {
-      real_slot() = value[0].re;
+      FUSEFFT_UNROLL
+      for (int i = 0; i < size; ++i) {
+        if (exists(i)) store(arguments_, site(i), values[i]);
+      }
     } else {
-      slot(held_point()) = as_held(after_fetch(arguments_, site_, value[0]));
-      if constexpr (port.values == Values::half_spectrum) clear_mirror();
+      Value* slots = slot(held_point());
+      FUSEFFT_UNROLL
+      for (int i = 0; i < size; ++i) {
+        if constexpr (packs_reals) {
+          (&slots[i * slot_step].re)[part()] = values[i].re;
+        } else {
+          slots[i * slot_step] = as_held(after_fetch(arguments_, site(i), values[i]));
+        }
+      }
+      if constexpr (port.values == Values::half_spectrum) clear_mirrors();
     }
   }
 
  private:
-  FUSEFFT_INLINE Value& slot(const Point& point) const {
+  static constexpr int line_step = Pass::shape.lengths[line_axis] / size;
+  static constexpr int slot_step = line_step * line_pitch;
+
+  FUSEFFT_INLINE int line() const { return site_.point().index[line_axis]; }
+  FUSEFFT_INLINE bool exists(int i) const { return line_exists<Pass>(arguments_, line() + i * line_step); }
+  FUSEFFT_INLINE Site<Pass, end> site(int i) const { return site_.template moved<line_axis>(i * line_step); }
+
+  FUSEFFT_INLINE Value* slot(const Point& point) const {
     auto* tile = static_cast<Value*>(shared_memory());
     if constexpr (Pass::shape.rader) {
-      constexpr int line_pitch = Pass::shape.digits[0].pitch;
-      return tile[read_table(arguments_.rader_slots + point.index[0]) + line() * line_pitch];
+      return tile + read_table(arguments_.rader_slots + point.index[0]) + line() * line_pitch;
     } else {
-      return tile[slot_of<Pass, port.domain>(point)];
+      return tile + slot_of<Pass, port.domain>(point);
     }
   }
 
-  FUSEFFT_INLINE Real& real_slot() const {
+  /// Which half of its slot a real has.
+  FUSEFFT_INLINE unsigned part() const {
     constexpr unsigned weight = first_digit.signal_weight;
-    return (&slot(site_.point()).re)[site_.point().index[0] / weight % 2];
+    return site_.point().index[0] / weight % 2;
   }
 
   /// The real digit keeps only its lower bins, so for some stored bins it is the mirror that has a slot.
@@ -72,12 +92,14 @@ class CopyTask {
   }
   FUSEFFT_INLINE Value as_held(Value value) const { return is_held_as_mirror() ? conjugate(value) : value; }
 
-  /// `after_fetch` has doubled this bin to stand for both.
-  FUSEFFT_INLINE void clear_mirror() const {
+  /// `after_fetch` has doubled these bins to stand for their mirrors too.
+  FUSEFFT_INLINE void clear_mirrors() const {
     if (!site_.has_computed_mirror() || site_.is_on_rim()) return;
     Point mirror = mirror_of<Pass>(site_.point());
     if constexpr (Pass::shape.rader) ++mirror.index[0];
-    slot(mirror) = {};
+    Value* slots = slot(mirror);
+    FUSEFFT_UNROLL
+    for (int i = 0; i < size; ++i) slots[i * slot_step] = {};
   }
 
   const Arguments<Real>& arguments_;

@@ -4,7 +4,7 @@
 #include "kernels/portable.hpp"
 
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" __global__ __launch_bounds__(threads, resident_blocks) void
-#define FUSEFFT_BY_VALUE const __grid_constant__  // so that references to an argument do not copy it
+#define FUSEFFT_BY_VALUE(Type) const __grid_constant__ Type  // so that references to an argument do not copy it
 
 namespace fusefft::kernel {
 
@@ -30,6 +30,21 @@ template <template <class> class Pair>
 FUSEFFT_INLINE Pair<double> read_table(const Pair<double>* entry) {
   const double2 value = __ldg(reinterpret_cast<const double2*>(entry));
   return {value.x, value.y};
+}
+
+template <int Mode, class T>
+FUSEFFT_INLINE T load_data(const T* p) {
+  if constexpr (Mode == 0) return *p;
+  union { T t; float f; float2 g; double2 d; } u;
+  if constexpr (Mode == 1) { if constexpr (sizeof(T) == 4) u.f = __ldcs((const float*)p); else if constexpr (sizeof(T) == 8) u.g = __ldcs((const float2*)p); else u.d = __ldcs((const double2*)p); }
+#define LOAD(M, H) if constexpr (Mode == M) { if constexpr (sizeof(T) == 4) asm volatile("ld.global" H ".f32 %0, [%1];" : "=f"(u.f) : "l"(p)); else if constexpr (sizeof(T) == 8) asm volatile("ld.global" H ".v2.f32 {%0,%1}, [%2];" : "=f"(u.g.x), "=f"(u.g.y) : "l"(p)); else asm volatile("ld.global" H ".v2.f64 {%0,%1}, [%2];" : "=d"(u.d.x), "=d"(u.d.y) : "l"(p)); }
+  LOAD(2, ".L2::128B") LOAD(3, ".L2::256B")
+  return u.t;
+}
+template <int Mode, class T>
+FUSEFFT_INLINE void store_data(T* p, T v) {
+  union { T t; float f; float2 g; double2 d; } u; u.t = v;
+  if constexpr (Mode != 1) *p = v; else if constexpr (sizeof(T) == 4) __stcs((float*)p, u.f); else if constexpr (sizeof(T) == 8) __stcs((float2*)p, u.g); else __stcs((double2*)p, u.d);
 }
 
 FUSEFFT_INLINE unsigned long multiply_high(unsigned long a, unsigned long b) { return __umul64hi(a, b); }

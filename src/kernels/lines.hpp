@@ -19,6 +19,14 @@ FUSEFFT_INLINE Index line_number(int line_in_tile) {
   return block_index() * lines + line_in_tile;
 }
 
+/// False for the spare lines of the last tile.
+template <class Pass, class Real>
+FUSEFFT_INLINE bool line_exists(const Arguments<Real>& arguments, int line_in_tile) {
+  constexpr int lines = Pass::shape.lengths[line_axis];
+  const Index left = arguments.line_count - line_number<Pass>(0);
+  return lines == 1 || line_in_tile < (left < lines ? static_cast<int>(left) : lines);
+}
+
 template <class Pass, class Real>
 FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
   constexpr int count = Pass::shape.line_axis_count;
@@ -35,6 +43,15 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
     number = rest;
   }
   return line;
+}
+
+/// Line `line_in_tile`, given the one that is `steps` before it.
+template <class Pass, class Real>
+FUSEFFT_INLINE Line later_line(const Arguments<Real>& arguments, const Line& earlier, int line_in_tile, Index steps) {
+  if constexpr (Pass::shape.line_axis_count > 1) return find_line<Pass>(arguments, line_number<Pass>(line_in_tile));
+  const LineAxis& along = arguments.line_axes[0];
+  return {earlier.input_offset + steps * along.input_stride, earlier.output_offset + steps * along.output_stride,
+          earlier.position + steps * along.position_stride};
 }
 
 }  // namespace fusefft::kernel

@@ -32,7 +32,7 @@ FUSEFFT_INLINE void run_pass(const Arguments<typename Pass::Real>& arguments) {
   for_each_constant<Pass::shape.step_count>([&](auto step) {
     // A step writes only the slots that it read, so one barrier between steps is enough.
     if constexpr (step.value > 0) synchronize_block();
-    if constexpr (Pass::shape.prefetch > 0 && step.value == Pass::shape.prefetch / 10) prefetch_later_tile<Pass>(arguments);
+    if constexpr (Pass::shape.prefetch % 10 > 0 && step.value == Pass::shape.prefetch / 10 % 10) prefetch_later_tile<Pass>(arguments);
     if constexpr (Pass::shape.steps[step.value].operation == Operation::copy) {
       run_tasks<Pass, CopyTask<Pass, step.value>>(arguments);
     } else {

@@ -8,8 +8,12 @@
 #define FUSEFFT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define FUSEFFT_INLINE inline
-#define FUSEFFT_UNROLL _Pragma("GCC unroll 64")
 #define FUSEFFT_KEEP_LOOP
+#ifdef __OPTIMIZE__
+#define FUSEFFT_UNROLL _Pragma("GCC unroll 64")
+#else
+#define FUSEFFT_UNROLL
+#endif
 #endif
 
 namespace fusefft::kernel {

@@ -17,8 +17,8 @@ FUSEFFT_INLINE Complex<Real> fetch(const Arguments<Real>& arguments, const Site<
     wanted = wanted || !site.has_computed_mirror();
   }
   if (!wanted) return {};
-  if constexpr (values == Values::real) return {static_cast<const Real*>(arguments.input)[offset], 0};
-  return static_cast<const Complex<Real>*>(arguments.input)[offset];
+  if constexpr (values == Values::real) return {load_data<Pass::shape.prefetch / 100>(static_cast<const Real*>(arguments.input) + offset), 0};
+  return load_data<Pass::shape.prefetch / 100>(static_cast<const Complex<Real>*>(arguments.input) + offset);
 }
 
 template <class Pass, class Real>
@@ -59,9 +59,9 @@ FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End
   if (!wanted) return;
   const Complex<Real> factors = arguments.output_factors;
   if constexpr (port.values == Values::real) {
-    static_cast<Real*>(arguments.output)[offset] = value.re * factors.re;
+    store_data<Pass::shape.prefetch / 100>(static_cast<Real*>(arguments.output) + offset, value.re * factors.re);
   } else {
-    static_cast<Complex<Real>*>(arguments.output)[offset] = {value.re * factors.re, value.im * factors.im};
+    store_data<Pass::shape.prefetch / 100>(static_cast<Complex<Real>*>(arguments.output) + offset, Complex<Real>{value.re * factors.re, value.im * factors.im});
   }
 }
 

@@ -1,8 +1,8 @@
 // How the tasks of a step are dealt out to the threads of a block.
 #pragma once
 
-#include "kernels/lines.hpp"
-#include "kernels/tile.hpp"
+#include "kernels/arguments.hpp"
+#include "kernels/intrinsics.hpp"
 
 namespace fusefft::kernel {
 
@@ -26,11 +26,7 @@ FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
         const unsigned number = thread_index() + (group * together + round) * threads;
         if (!exact && number >= Task::count) continue;
         const Task task(arguments, number);
-        // The last tile may have spare lines. In shared memory it is cheaper to work on them than to check.
-        constexpr bool single_line = Pass::shape.lengths[line_axis] == 1;
-        if (single_line || !Task::touches_global_memory || line_number<Pass>(task.line()) < arguments.line_count) {
-          body(task, values[round]);
-        }
+        if (task.is_needed()) body(task, values[round]);
       }
     };
     for_each_task([](const Task& task, auto& held) { task.fetch(held); });

@@ -110,6 +110,19 @@ struct Shape {
   constexpr int stored_count(const Port& port) const {
     return stored_length(port, 0) * lengths[1] * lengths[2] * lengths[line_axis];
   }
+
+  /// How many lines a thread of a copy step takes the same element from, so that it finds that element only once.
+  constexpr int copy_depth(int step) const {
+    constexpr int finding_cost = 4;  // in moves of an element
+    const int lines = steps[step].lanes[axis_count] == line_axis ? lengths[line_axis] : 1;
+    const int elements = stored_count(step == 0 ? input : output);
+    const auto cost = [&](int depth) { return ((elements / depth - 1) / threads + 1) * (finding_cost + depth); };
+    int best = 1;
+    for (int depth = 2; depth <= points_in_flight; ++depth) {
+      if (lines % depth == 0 && cost(depth) < cost(best)) best = depth;
+    }
+    return best;
+  }
 };
 
 }  // namespace fusefft::kernel

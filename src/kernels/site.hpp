@@ -25,7 +25,12 @@ class Site {
   FUSEFFT_INLINE Site moved(int steps) const {
     Site site = *this;
     site.point_.index[Axis] += steps;
-    site.offset_ += offset_along<Axis>(steps);
+    if constexpr (Axis != line_axis) {
+      site.offset_ += offset_along<Axis>(steps);
+    } else {
+      site.line_ = later_line<Pass>(arguments_, line_, site.point_.index[line_axis], steps);
+      site.offset_ += site.line_offset() - line_offset();
+    }
     return site;
   }
 

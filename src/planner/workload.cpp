@@ -124,9 +124,11 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
   if (step.operation == Operation::copy) {
     const Port& port = first ? shape.input : shape.output;
     constexpr double scattered_conflicts = 3;
-    return {.count = shape.stored_count(port),
-            .instructions = 10 + 4 * shape.digit_count + port_instructions(port),
-            .shared_accesses = shape.rader ? scattered_conflicts + 0.5 : conflicts};
+    const int depth = shape.copy_depth(index);
+    return {.count = shape.stored_count(port) / depth,
+            .size = depth,
+            .instructions = 16 + 6 * shape.digit_count + depth * (4 + 10 * std::max(0, shape.line_axis_count - 1) + port_instructions(port)),
+            .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
   }
   const Digit& digit = shape.digits[step.digit];
   const int size = digit.extent();

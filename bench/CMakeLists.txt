@@ -1,0 +1,17 @@
+add_library(fusefft_shapes STATIC shapes.cpp)
+target_include_directories(fusefft_shapes PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(fusefft_shapes PUBLIC fusefft_internal)
+if(NOT CUDAToolkit_FOUND)
+  return()
+endif()
+
+add_library(fusefft_timing STATIC timing.cpp)
+target_link_libraries(fusefft_timing PUBLIC fusefft_shapes CUDA::cudart_static)
+
+add_executable(fusefft-bench bench_main.cpp contestant.cpp difference.cu measure.cpp)
+target_compile_definitions(fusefft-bench PRIVATE TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+target_link_libraries(fusefft-bench PRIVATE fusefft_timing CLI11::CLI11)
+add_dependencies(fusefft-bench fusefft_cufft)
+
+add_executable(fusefft-tune tune_main.cpp)
+target_link_libraries(fusefft-tune PRIVATE fusefft_timing CLI11::CLI11)

@@ -1,0 +1,44 @@
+// Both libraries are driven through cuFFT's interface, by the same code.
+#pragma once
+
+#include <cstddef>
+
+#include <cufftXt.h>
+
+#include "bench/shapes.hpp"
+#include "cuda/library.hpp"
+
+namespace fusefft::bench {
+
+struct Contestant {
+  cuda::Library library;
+
+  FUSEFFT_IMPORT(cufftCreate);
+  FUSEFFT_IMPORT(cufftDestroy);
+  FUSEFFT_IMPORT(cufftGetVersion);
+  FUSEFFT_IMPORT(cufftXtMakePlanMany);
+  FUSEFFT_IMPORT(cufftXtExec);
+};
+
+/// The two have one soname, so NVIDIA's must be opened first.
+Contestant open_nvidia();
+Contestant open_fusefft();
+
+class ContestantPlan {
+ public:
+  ContestantPlan(const Contestant& contestant, const Shape& shape);
+  ContestantPlan(const ContestantPlan&) = delete;
+  ~ContestantPlan() { contestant_.cufftDestroy(handle_); }
+
+  void run(void* input, void* output) const;
+  std::size_t work_bytes() const { return work_bytes_; }
+
+ private:
+  void check(cufftResult status) const;
+
+  const Contestant& contestant_;
+  cufftHandle handle_ = 0;
+  std::size_t work_bytes_ = 0;
+};
+
+}  // namespace fusefft::bench

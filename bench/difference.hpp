@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+namespace fusefft::bench {
+
+/// Rows of reals in device memory.
+struct Rows {
+  const void* data = nullptr;
+  std::size_t pitch = 0;
+};
+
+/// The relative L2 difference over `count` reals, which lie in rows of `width`. NaN if any of them is,
+/// or if the GPU fails.
+template <class Real>
+double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count);
+
+}  // namespace fusefft::bench

@@ -1,0 +1,111 @@
+#include "bench/measure.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include <fusefft/buffer.hpp>
+
+#include "bench/difference.hpp"
+#include "bench/timing.hpp"
+
+namespace fusefft::bench {
+namespace {
+
+constexpr int bursts = 9;
+
+/// The buffers of one shape. Every result is held to the first one.
+class Arena {
+ public:
+  Arena(const Shape& shape, const Contestant& nvidia) : shape_(shape) {
+    fill_random(input_.address(), reals_, shape.precision());
+    if (shape.kind == Kind::complex_to_real) {
+      // cuFFT defines the result only for the spectrum of real data.
+      Shape forward = shape;
+      forward.kind = Kind::real_to_complex;
+      ContestantPlan(nvidia, forward).run(input_.address(), original_.address());
+    } else {
+      copy(original_, input_, original_.bytes());
+    }
+  }
+
+  double copy_microseconds() {
+    const std::size_t bytes = (shape_.input_reals() + shape_.output_reals()) / 2 * real_bytes_;
+    return median_microseconds([&] { copy(output_, original_, bytes); }, bursts);
+  }
+
+  Figures run(const Contestant& contestant) {
+    refresh(false);
+    check(cudaDeviceSynchronize());
+    const auto start = std::chrono::steady_clock::now();
+    const ContestantPlan plan(contestant, shape_);
+    plan.run(input_.address(), output_.address());
+    check(cudaDeviceSynchronize());
+    Figures figures{.first_milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
+                    .work_bytes = plan.work_bytes()};
+    if (!std::exchange(has_expected_, true)) copy(expected_, output_, output_.bytes());
+    figures.microseconds = check_and_time(plan, false);
+    if (shape_.kind == Kind::complex_to_complex || !shape_.in_columns()) figures.in_place_microseconds = check_and_time(plan, true);
+    return figures;
+  }
+
+  double largest_difference() const { return largest_difference_; }
+
+ private:
+  static void copy(Memory& to, const Memory& from, std::size_t bytes) {
+    check(cudaMemcpyAsync(to.address(), from.address(), bytes, cudaMemcpyDeviceToDevice));
+  }
+
+  std::size_t padded_row() const { return 2 * (shape_.lengths.back() / 2 + 1); }
+
+  /// Transforms that overwrite their input would otherwise be timed on infinities.
+  void refresh(bool in_place) {
+    if (!in_place || shape_.kind != Kind::real_to_complex) return copy(input_, original_, original_.bytes());
+    const std::size_t row = shape_.lengths.back();
+    check(cudaMemcpy2DAsync(input_.address(), padded_row() * real_bytes_, original_.address(), row * real_bytes_,
+                            row * real_bytes_, shape_.input_reals() / row, cudaMemcpyDeviceToDevice));
+  }
+
+  double check_and_time(const ContestantPlan& plan, bool in_place) {
+    void* output = (in_place ? input_ : output_).address();
+    check(cudaMemsetAsync(output_.address(), 0xff, output_.bytes()));  // NaN
+    refresh(in_place);
+    plan.run(input_.address(), output);
+    const std::size_t row = shape_.lengths.back();
+    const std::size_t pitch = in_place && shape_.kind == Kind::complex_to_real ? padded_row() : row;
+    const auto compare = real_bytes_ == sizeof(float) ? relative_difference<float> : relative_difference<double>;
+    const double difference = compare({output, pitch}, {expected_.address(), row}, row, shape_.output_reals());
+    // Each side may be off by 1.5 epsilon sqrt(log2 2N).
+    const double points = static_cast<double>(reals_) / static_cast<double>(shape_.batch);
+    const double bound = 3 * (shape_.precision() == Precision::float32 ? 0x1p-23 : 0x1p-52) * std::sqrt(std::log2(points));
+    if (!(difference <= bound)) {
+      throw std::runtime_error(fmt::format("{} the results differ by {:.1e}", in_place ? "in place" : "out of place", difference));
+    }
+    largest_difference_ = std::max(largest_difference_, difference);
+    return median_microseconds([&] { plan.run(input_.address(), output); }, bursts, [&] { refresh(in_place); });
+  }
+
+  const Shape& shape_;
+  std::size_t real_bytes_ = shape_.precision() == Precision::float32 ? 4 : 8;
+  std::size_t reals_ = std::max(shape_.input_reals(), shape_.output_reals());
+  Memory original_{reals_, real_bytes_, Device::cuda};
+  Memory input_{reals_, real_bytes_, Device::cuda};
+  Memory output_{reals_, real_bytes_, Device::cuda};
+  Memory expected_{reals_, real_bytes_, Device::cuda};
+  bool has_expected_ = false;
+  double largest_difference_ = 0;
+};
+
+}  // namespace
+
+Measurement measure(const Shape& shape, const Contestant& nvidia, const Contestant& fusefft) {
+  Arena arena(shape, nvidia);
+  return {.copy_microseconds = arena.copy_microseconds(),
+          .nvidia = arena.run(nvidia),
+          .fusefft = arena.run(fusefft),
+          .difference = arena.largest_difference()};
+}
+
+}  // namespace fusefft::bench

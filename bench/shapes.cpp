@@ -1,0 +1,79 @@
+#include "bench/shapes.hpp"
+
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "cli/parse.hpp"
+
+namespace fusefft::bench {
+namespace {
+
+std::int64_t reals(const Shape& shape, Kind real_kind) {
+  const std::int64_t last = shape.lengths.back();
+  std::int64_t count = shape.batch * (shape.kind == real_kind ? last : 2 * (shape.kind == Kind::complex_to_complex ? last : last / 2 + 1));
+  for (std::size_t axis = 0; axis + 1 < shape.lengths.size(); ++axis) count *= shape.lengths[axis];
+  return count;
+}
+
+Shape parse_row(std::istream& fields, std::string group) {
+  Shape shape;
+  shape.group = std::move(group);
+  if (!(fields >> shape.kind_name >> shape.precision_name >> shape.dimensions >> shape.batch >> shape.layout_name) || shape.batch < 1) {
+    throw std::runtime_error("expected group, kind, precision, dimensions, a batch of 1 or more, and layout");
+  }
+  const auto kind = cli::kinds_by_name.find(shape.kind_name);
+  if (kind == cli::kinds_by_name.end()) throw std::runtime_error("the kind must be c2c, r2c or c2r");
+  shape.kind = kind->second;
+  if (!shape.is_half() && !cli::precisions_by_name.contains(shape.precision_name)) {
+    throw std::runtime_error("the precision must be f16, f32 or f64");
+  }
+  if (shape.layout_name != "packed" && !shape.in_columns()) throw std::runtime_error("the layout must be packed or columns");
+  shape.lengths = cli::parse_lengths(shape.dimensions);
+  Problem::packed(shape.kind, Precision::float32, shape.lengths, shape.batch);  // refuses sizes past the limits
+  return shape;
+}
+
+}  // namespace
+
+Precision Shape::precision() const { return cli::precisions_by_name.at(precision_name); }
+
+std::string Shape::text() const {
+  return fmt::format("{}\t{}\t{}\t{}\t{}\t{}", group, kind_name, precision_name, dimensions, batch, layout_name);
+}
+
+Problem Shape::problem() const {
+  if (!in_columns()) return Problem::packed(kind, precision(), lengths, batch);
+  Layout layout = Problem::packed(kind, precision(), lengths).out_of_place.value_or(Layout{});
+  for (Axis& axis : layout.axes) axis = {axis.length, axis.input_stride * batch, axis.output_stride * batch};
+  layout.batch = {{batch, 1, 1}};
+  return Problem::strided(kind, precision(), layout);
+}
+
+std::int64_t Shape::input_reals() const { return reals(*this, Kind::real_to_complex); }
+std::int64_t Shape::output_reals() const { return reals(*this, Kind::complex_to_real); }
+
+std::vector<Shape> read_shapes(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error(fmt::format("cannot read {}", path.string()));
+  std::vector<Shape> shapes;
+  int number = 0;
+  for (std::string line; std::getline(file, line);) {
+    ++number;
+    if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);  // spreadsheets start with a byte order mark
+    std::istringstream fields(line);
+    std::string group;
+    if (!(fields >> group) || group.starts_with('#') || group == "group") continue;
+    try {
+      shapes.push_back(parse_row(fields, group));
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(fmt::format("{}, line {}: {}", path.string(), number, error.what()));
+    }
+  }
+  if (shapes.empty()) throw std::runtime_error(fmt::format("{} has no shapes", path.string()));
+  return shapes;
+}
+
+}  // namespace fusefft::bench

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fusefft_cli ${sources})
+set_target_properties(fusefft_cli PROPERTIES OUTPUT_NAME fusefft)
+target_include_directories(fusefft_cli PRIVATE ..)
+target_link_libraries(fusefft_cli PRIVATE fusefft_static CLI11::CLI11 fmt::fmt-header-only)
+install(TARGETS fusefft_cli)

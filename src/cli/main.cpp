@@ -1,0 +1,92 @@
+// The fusefft command. docs/cli.md is its manual.
+#include <cstdio>
+#include <new>
+
+#include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
+#include <fusefft/fusefft.hpp>
+
+#include "cli/parse.hpp"
+#include "cli/transform_file.hpp"
+
+namespace fusefft::cli {
+namespace {
+
+const std::map<std::string, Device> devices_by_name{{"auto", Device::automatic}, {"cuda", Device::cuda}, {"cpu", Device::cpu}};
+
+/// An option that takes one of the names of `choices`.
+template <class Value>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value, const std::map<std::string, Value>& choices, const std::string& help) {
+  return command.add_option_function<std::string>(name, [&](const std::string& chosen) { value = choices.at(chosen); }, help)
+      ->check(CLI::IsMember(choices));
+}
+
+void add_transform(CLI::App& app, const std::string& name, Kind kind, Direction direction, const std::string& help) {
+  const auto request = std::make_shared<FileRequest>();
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("IN", request->input, "A .npy file of numbers")->required();
+  command.add_option("-o,--output", request->output, "The .npy file to write")->required();
+  command.add_option("--axes", request->axes, "The axes to transform, as in 0,2 or -1; by default all")->delimiter(',');
+  if (kind == Kind::complex_to_real) {
+    command.add_option("--length", request->length, "Of the result's last transformed axis; by default 2 * (bins - 1)");
+  }
+  add_choice(command, "--device", request->device, devices_by_name, "auto, the default, is the GPU if there is one");
+  command.callback([=] { transform_file(*request, kind, direction); });
+}
+
+void add_explain(CLI::App& app) {
+  struct Request {
+    std::string lengths;
+    Kind kind = Kind::complex_to_complex;
+    Precision precision = Precision::float32;
+    std::int64_t batch = 1;
+    Options options;
+    std::string gpu;
+  };
+  const auto request = std::make_shared<Request>();
+  CLI::App& command = *app.add_subcommand("explain", "Print the passes, radices and trips to memory of a transform");
+  command.add_option("LENGTHS", request->lengths, "As in 384x384")->required();
+  add_choice(command, "--kind", request->kind, kinds_by_name, "By default c2c");
+  add_choice(command, "--precision", request->precision, precisions_by_name, "By default f32");
+  command.add_option("--batch", request->batch, "By default 1");
+  CLI::Option* device = add_choice(command, "--device", request->options.device, devices_by_name, "By default auto");
+  command.add_option("--gpu", request->gpu, fmt::format("Plan for a GPU that need not be here: {}", fmt::join(known_gpus(), ", ")))->excludes(device);
+  command.callback([=] {
+    const Problem problem = Problem::packed(request->kind, request->precision, parse_lengths(request->lengths), request->batch);
+    fmt::print("{}\n", explain(problem, request->options, request->gpu));
+  });
+}
+
+void add_doctor(CLI::App& app) {
+  app.add_subcommand("doctor", "Say what was found on this machine, and what is missing")->callback([] {
+    fmt::print("FuseFFT {}\n", version());
+    for (const Finding& finding : diagnose()) {
+      fmt::print("{:<8} {}: {}\n", finding.usable ? "found" : "missing", finding.subject, finding.detail);
+    }
+    fmt::print("Transforms run on the {} by default.\n", default_device() == Device::cuda ? "GPU" : "CPU");
+  });
+}
+
+}  // namespace
+}  // namespace fusefft::cli
+
+int main(int count, char** words) try {
+  using namespace fusefft;
+  CLI::App app("FFTs of .npy files, on the GPU or the CPU.", "fusefft");
+  app.set_version_flag("--version", std::string(version()));
+  app.require_subcommand(1);
+  cli::add_transform(app, "fft", Kind::complex_to_complex, Direction::forward, "As numpy.fft.fftn");
+  cli::add_transform(app, "ifft", Kind::complex_to_complex, Direction::inverse, "As numpy.fft.ifftn");
+  cli::add_transform(app, "rfft", Kind::real_to_complex, Direction::forward, "As numpy.fft.rfftn");
+  cli::add_transform(app, "irfft", Kind::complex_to_real, Direction::inverse, "As numpy.fft.irfftn");
+  cli::add_explain(app);
+  cli::add_doctor(app);
+  CLI11_PARSE(app, count, words);
+  return 0;
+} catch (const std::bad_alloc&) {
+  std::fputs("fusefft: the host is out of memory. Transform less at a time.\n", stderr);
+  return 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "fusefft: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,48 @@
+find_package(GTest REQUIRED)
+find_package(Boost REQUIRED COMPONENTS context)
+find_library(FFTW_LONG_DOUBLE NAMES libfftw3l.a fftw3l REQUIRED)
+include(GoogleTest)
+
+function(fusefft_add_tests program)
+  add_executable(${program} ${ARGN})
+  target_link_libraries(${program} PRIVATE fusefft_harness)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+add_library(fusefft_harness STATIC harness/reference.cpp harness/targets.cpp harness/trial.cpp)
+target_include_directories(fusefft_harness PUBLIC .)
+target_compile_definitions(fusefft_harness PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fusefft_harness PUBLIC fusefft_internal GTest::gmock_main ${FFTW_LONG_DOUBLE})
+
+# One suite, which each program below runs on its own back ends.
+file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
+add_library(fusefft_suite OBJECT ${suite_sources})
+target_link_libraries(fusefft_suite PRIVATE fusefft_harness)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+fusefft_add_tests(fusefft-tests ${unit_sources} $<TARGET_OBJECTS:fusefft_suite>)
+target_link_libraries(fusefft-tests PRIVATE fusefft_shapes)
+
+file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp)
+fusefft_add_tests(fusefft-emulator-tests ${emulator_sources} $<TARGET_OBJECTS:fusefft_suite>)
+file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/emulator/kernels/intrinsics.hpp intrinsics_digest)
+set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS emulator/kernels/intrinsics.hpp)
+set_property(SOURCE emulator/emulator.cpp PROPERTY COMPILE_DEFINITIONS
+  EMULATOR_COMPILER="${CMAKE_CXX_COMPILER}" EMULATOR_DIGEST="${intrinsics_digest}"
+  EMULATOR_CACHE="${CMAKE_CURRENT_BINARY_DIR}/emulated-kernels")
+target_link_libraries(fusefft-emulator-tests PRIVATE Boost::context)
+target_link_options(fusefft-emulator-tests PRIVATE -fsanitize=address)
+
+if(CUDAToolkit_FOUND)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp)
+  fusefft_add_tests(fusefft-cuda-tests ${cuda_sources} $<TARGET_OBJECTS:fusefft_suite>)
+  target_link_libraries(fusefft-cuda-tests PRIVATE CUDA::cudart_static)
+
+  file(GLOB cufft_sources CONFIGURE_DEPENDS cufft/*.cpp)
+  fusefft_add_tests(fusefft-cufft-tests ${cufft_sources})
+  target_link_libraries(fusefft-cufft-tests PRIVATE fusefft_cufft CUDA::cudart_static)
+endif()
+
+find_package(Python REQUIRED)
+add_test(NAME Programs COMMAND Python::Interpreter -m pytest -ra WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(Programs PROPERTIES ENVIRONMENT FUSEFFT_BUILD=${PROJECT_BINARY_DIR})

@@ -1,0 +1,103 @@
+// The rules of execution: streams, graphs, threads and contexts.
+#include <array>
+#include <future>
+#include <optional>
+
+#include <fusefft/fusefft.hpp>
+
+#include "harness/expectations.hpp"
+#include "harness/on_gpu.hpp"
+
+namespace fusefft::test {
+namespace {
+
+using Complex = std::complex<float>;
+using Execute = NeedsGpu;
+
+void expect_right_at(std::int64_t length) {
+  const auto values = random_values<Complex>(length);
+  Buffer data(values);
+  Plan<Complex>({length}).forward(data, data);  // the plan is gone while its kernels are queued
+  EXPECT_TRUE(is_transform_of(data.to_vector(), values, {length}));
+}
+
+TEST_F(Execute, TheDefaultDeviceIsTheGpu) {
+  EXPECT_EQ(Plan<Complex>({8}).device(), Device::cuda);
+  expect_right_at(1 << 18);
+}
+
+TEST_F(Execute, PlanningAndAFirstRunMayBeCaptured) {
+  using Wide = std::complex<double>;
+  for (const int length : {131, 100003}) {
+    const auto values = random_values<Wide>(length);
+    const Buffer input(values);
+    Buffer<Wide> output(length);
+    const OwnStream stream;
+    std::optional<Plan<Wide>> plan;
+    run_as_graph(stream.handle, [&] { plan.emplace(Lengths{length}).forward(input, output, {.stream = stream.handle}); });
+    EXPECT_TRUE(is_transform_of(output.to_vector(), values, {length}));
+  }
+}
+
+TEST_F(Execute, OnePlanOnManyThreadsAndStreamsGivesTheSerialResults) {
+  for (const int length : {1024, 1 << 22}) {
+    const Plan<Complex> plan({length});
+    const auto result_of = [&](unsigned seed) {
+      const OwnStream stream;
+      Buffer data(random_values<Complex>(length, seed));
+      for (int repeat = 0; repeat < 50; ++repeat) plan.forward(data, data, {.scale = Scale::one_over_root_n(), .stream = stream.handle});
+      return data.to_vector(stream.handle);
+    };
+    std::array<std::future<std::vector<Complex>>, 8> results;
+    for (unsigned seed = 0; seed < results.size(); ++seed) results.at(seed) = std::async(std::launch::async, result_of, seed);
+    for (const auto& result : results) result.wait();
+    for (unsigned seed = 0; seed < results.size(); ++seed) EXPECT_TRUE(results.at(seed).get() == result_of(seed));
+  }
+}
+
+TEST_F(Execute, AThreadWithNoContextMayRunAPlan) {
+  const auto values = random_values<Complex>(360);
+  Buffer data(values);
+  const Plan<Complex> plan({360});
+  std::async(std::launch::async, [&] { plan.forward(data, data); }).get();
+  EXPECT_TRUE(is_transform_of(data.to_vector(), values, {360}));
+}
+
+TEST_F(Execute, NewPlansWorkAfterADeviceResetAndOldOnesSayWhyNot) {
+  EXPECT_CUDA(cudaSetDevice(0));
+  const Plan<Complex> old({100});
+  EXPECT_CUDA(cudaDeviceReset());
+  expect_right_at(100);
+  Buffer<Complex> data(100);
+  EXPECT_THAT([&] { old.forward(data, data); }, fails_with(ErrorCode::wrong_device, "Plan it again"));
+}
+
+TEST_F(Execute, RefusesDataOnTheWrongDevice) {
+  Buffer<Complex> host(8, Device::cpu);
+  EXPECT_THAT([&] { Plan<Complex>({8}).forward(host, host); }, fails_with(ErrorCode::invalid_argument, "the plan is on the GPU"));
+}
+
+TEST_F(Execute, APlanPastTheGpusMemoryFailsAtOnce) {
+  EXPECT_THAT([] { Plan<Complex>({(std::int64_t{1} << 36) + 1}); }, fails_with(ErrorCode::out_of_memory, "out of memory"));
+  expect_right_at(100);
+}
+
+TEST_F(Execute, TheLastRowPastTwoToThe32ElementsIsRight) {
+  constexpr std::int64_t length = 1152;
+  constexpr std::int64_t batch = (std::int64_t{1} << 32) / length + 2;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  EXPECT_CUDA(cudaMemGetInfo(&free, &total));
+  if (free < 9 * length * batch) GTEST_SKIP() << "it needs 36 GiB";
+  Buffer<Complex> data(length * batch);
+  const auto values = random_values<Complex>(length);
+  std::vector<Complex> result(length);
+  Complex* last = data.data() + length * (batch - 1);
+  EXPECT_CUDA(cudaMemcpy(last, values.data(), sizeof(Complex) * length, cudaMemcpyDefault));
+  Plan<Complex>({length}, batch).forward(data, data);
+  EXPECT_CUDA(cudaMemcpy(result.data(), last, sizeof(Complex) * length, cudaMemcpyDefault));
+  EXPECT_TRUE(is_transform_of(result, values, {length}));
+}
+
+}  // namespace
+}  // namespace fusefft::test

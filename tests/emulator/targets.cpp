@@ -1,0 +1,19 @@
+#include "harness/targets.hpp"
+
+#include "emulator/emulator.hpp"
+#include "gpu/gpu_backend.hpp"
+
+namespace fusefft::test {
+namespace {
+
+template <planner::GpuModel (*Limit)(planner::GpuModel)>
+std::shared_ptr<Backend> emulate() {
+  return gpu::make_backend(emulator::make_device(Limit(planner::model_named("H100"))));
+}
+
+INSTANTIATE_TEST_SUITE_P(Emulator, OnTarget,
+                         testing::Values(Target{"busy", emulate<busy_model>, true}, Target{"cramped", emulate<cramped_model>, true}),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace fusefft::test

@@ -1,0 +1,20 @@
+#include "harness/targets.hpp"
+
+#include <fusefft/error.hpp>
+
+namespace fusefft::test {
+
+void OnTarget::SetUp() {
+  try {
+    backend_ = GetParam().make_backend();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::no_device) throw;
+    GTEST_SKIP() << error.what();
+  }
+}
+
+testing::AssertionResult OnTarget::is_right(const Trial& trial) {
+  return run_trial(*backend_, backend_->plan(transform_of(trial)), trial, emulated() ? 0 : 256);
+}
+
+}  // namespace fusefft::test

@@ -1,0 +1,50 @@
+// The back ends that the transform suite runs on. Each test program instantiates the suite with its own.
+#pragma once
+
+#include <memory>
+#include <ostream>
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "gpu/device.hpp"
+#include "harness/trial.hpp"
+#include "planner/gpu_model.hpp"
+
+namespace fusefft::test {
+
+struct Target {
+  std::string name;
+  /// Throws an Error where there is no such back end, which skips the test.
+  std::shared_ptr<Backend> (*make_backend)() = nullptr;
+  /// An emulator compiles slowly and runs slowly, so it takes fewer and smaller cases. Its buffers have exact sizes.
+  bool emulated = false;
+};
+
+inline std::ostream& operator<<(std::ostream& stream, const Target& target) { return stream << target.name; }
+
+/// One multiprocessor, so that small batches get the kernels that large ones do on the whole GPU.
+inline planner::GpuModel busy_model(planner::GpuModel model) {
+  model.multiprocessors = 1;
+  return model;
+}
+
+/// So little memory that short transforms need the rules for long ones, and small batches go in parts.
+inline planner::GpuModel cramped_model(planner::GpuModel model) {
+  model.shared_bytes_per_block = 2048;
+  model.scratch_bytes = 32768;
+  return busy_model(model);
+}
+
+class OnTarget : public testing::TestWithParam<Target> {
+ protected:
+  void SetUp() override;
+
+  static bool emulated() { return GetParam().emulated; }
+  testing::AssertionResult is_right(const Trial& trial);
+
+ private:
+  std::shared_ptr<Backend> backend_;
+};
+
+}  // namespace fusefft::test

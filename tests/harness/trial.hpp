@@ -1,0 +1,48 @@
+// Runs one transform on a back end and checks everything about it.
+#pragma once
+
+#include <functional>
+#include <ostream>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "harness/reference.hpp"
+#include "problem/backend.hpp"
+
+namespace fusefft::test {
+
+inline constexpr Kind c2c = Kind::complex_to_complex;
+inline constexpr Kind r2c = Kind::real_to_complex;
+inline constexpr Kind c2r = Kind::complex_to_real;
+inline constexpr Precision f32 = Precision::float32;
+inline constexpr Precision f64 = Precision::float64;
+
+struct Trial {
+  Kind kind = Kind::complex_to_complex;
+  Precision precision = Precision::float32;
+  Layout layout = {};
+  bool in_place = false;
+  Direction direction = Direction::forward;
+  double scale = 1;
+  bool may_overwrite_input = false;
+  /// Changes the random input of one batch entry, which is given row-major.
+  std::function<void(std::int64_t entry, std::vector<Exact>& input)> edit = {};
+  /// Leaves this batch entry's result unchecked.
+  std::int64_t ignored_entry = -1;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Trial& trial);
+
+/// A trial in the layout of `Problem::packed`; complex to real is inverse, as is usual.
+Trial packed(Kind kind, Precision precision, const Lengths& lengths, std::int64_t batch, bool in_place = false);
+
+Transform transform_of(const Trial& trial);
+
+/// Runs the trial twice. Succeeds if the result is within the accuracy bound, both runs give the same bits, and
+/// nothing changes that should not: the input, gaps in the output, and the zones around every buffer.
+/// Whatever is not input starts as NaN, the work area included.
+/// @param guard_bytes  The size of those zones. 0 leaves the job to a sanitizer.
+testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint, const Trial& trial, int guard_bytes);
+
+}  // namespace fusefft::test

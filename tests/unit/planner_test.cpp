@@ -1,0 +1,127 @@
+#include "planner/planner.hpp"
+
+#include <algorithm>
+#include <climits>
+
+#include <gmock/gmock.h>
+
+#include "bench/shapes.hpp"
+#include "harness/trial.hpp"
+#include "problem/factors.hpp"
+#include "problem/footprint.hpp"
+#include "problem/validate.hpp"
+
+namespace fusefft::test {
+namespace {
+
+using planner::GpuModel;
+using planner::Method;
+using planner::Recipe;
+
+Recipe recipe_for(const Trial& trial, std::string_view gpu = "H100") {
+  return planner::choose_recipe(transform_of(trial), planner::model_named(gpu));
+}
+
+Method method_of(const Recipe& recipe) { return recipe.sweeps.front().passes.front().job.method; }
+
+std::vector<bench::Shape> benchmark_shapes() {
+  std::vector<bench::Shape> shapes = bench::read_shapes(SOURCE_ROOT "/bench/shapes.tsv");
+  std::erase_if(shapes, [](const bench::Shape& shape) { return shape.is_half(); });
+  return shapes;
+}
+
+testing::AssertionResult fits(const Recipe& recipe, const GpuModel& gpu) {
+  for (const planner::Sweep& sweep : recipe.sweeps) {
+    for (const planner::Pass& pass : sweep.passes) {
+      const kernel::Shape& shape = pass.shape;
+      if (shape.threads > 1024 || shape.threads * shape.resident_blocks > gpu.threads_per_multiprocessor ||
+          shape.resident_blocks > gpu.blocks_per_multiprocessor || pass.shared_bytes() > gpu.shared_bytes_per_block ||
+          pass.blocks() > INT_MAX) {
+        return testing::AssertionFailure() << "past the limits of " << gpu.name << ":\n" << describe(recipe);
+      }
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+TEST(Planner, SmoothLengthsThatFitABlockTakeOneTrip) {
+  for (const Kind kind : {c2c, r2c, c2r}) {
+    for (const int length : {2, 56, 1001, 2431, 4096, 15625}) {
+      EXPECT_EQ(recipe_for(packed(kind, f32, {length}, 10000)).trips(), 1) << length;
+    }
+  }
+}
+
+TEST(Planner, PrimeWithSmoothPredecessorIsOneRaderPass) {
+  const Recipe recipe = recipe_for(packed(c2c, f32, {4801}, 10000));
+  EXPECT_EQ(method_of(recipe), Method::rader);
+  EXPECT_EQ(recipe.trips(), 1);
+}
+
+TEST(Planner, OtherAwkwardLengthsAreOneBluesteinPass) {
+  for (const int length : {74, 509, 10007}) {
+    const Recipe recipe = recipe_for(packed(c2c, f32, {length}, 10000));
+    EXPECT_EQ(method_of(recipe), Method::bluestein) << length;
+    EXPECT_EQ(recipe.trips(), 1) << length;
+  }
+}
+
+TEST(Planner, SmallAxesShareABlock) {
+  EXPECT_EQ(recipe_for(packed(c2c, f32, {64, 64}, 10000)).trips(), 1);
+  EXPECT_EQ(recipe_for(packed(r2c, f32, {16, 16, 16}, 10000)).trips(), 1);
+  EXPECT_EQ(recipe_for(packed(c2c, f32, {64, 64, 64}, 100)).trips(), 2);
+}
+
+TEST(Planner, RealPackingCostsNoTripInLongTransforms) {
+  for (const Kind kind : {c2c, r2c, c2r}) EXPECT_EQ(recipe_for(packed(kind, f32, {1 << 20}, 64)).trips(), 2);
+}
+
+TEST(Planner, LessSharedMemoryTakesMoreTrips) {
+  const Trial trial = packed(c2c, f32, {16384}, 4096);
+  EXPECT_EQ(recipe_for(trial, "H100").trips(), 1);
+  EXPECT_EQ(recipe_for(trial, "T4").trips(), 2);
+}
+
+TEST(Planner, BatchesPastTheGridLimitGoInParts) {
+  const GpuModel& gpu = planner::model_named("H100");
+  EXPECT_TRUE(fits(recipe_for(packed(c2c, f32, {2}, std::int64_t{1} << 39)), gpu));
+}
+
+TEST(Planner, WorkAreaIsNoLargerThanTheDataOr32MiBForABatch) {
+  for (const bench::Shape& shape : benchmark_shapes()) {
+    for (const Transform& transform : validate(shape.problem(), true)) {
+      const std::int64_t bytes = planner::choose_recipe(transform, planner::model_named("H100")).work_bytes();
+      const std::int64_t data = std::max(footprint(transform, Side::input).end, footprint(transform, Side::output).end);
+      if (std::ranges::all_of(shape.lengths, is_smooth)) {
+        EXPECT_LE(bytes, data) << shape.text();
+      }
+      if (data / shape.batch < 16 << 20) {
+        EXPECT_LE(bytes, 32 << 20) << shape.text();
+      }
+    }
+  }
+}
+
+class EveryGpu : public testing::TestWithParam<GpuModel> {};
+
+TEST_P(EveryGpu, BenchmarkShapesKeepWithinItsLimits) {
+  for (const bench::Shape& shape : benchmark_shapes()) {
+    for (const Transform& transform : validate(shape.problem(), false)) {
+      EXPECT_TRUE(fits(planner::choose_recipe(transform, GetParam()), GetParam())) << shape.text();
+    }
+  }
+}
+
+TEST_P(EveryGpu, LengthsOfEverySizeKeepWithinItsLimits) {
+  int turn = 0;
+  for (std::int64_t length = 1; length < std::int64_t{1} << 32; length += length / 5 + 1, ++turn) {
+    const Trial trial = packed(std::array{c2c, r2c, c2r}.at(turn % 3), turn % 2 == 0 ? f32 : f64, {length}, 3);
+    EXPECT_TRUE(fits(planner::choose_recipe(transform_of(trial), GetParam()), GetParam())) << trial;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Planner, EveryGpu, testing::ValuesIn(planner::known_models().begin(), planner::known_models().end()),
+                         [](const auto& each) { return each.param.name; });
+
+}  // namespace
+}  // namespace fusefft::test

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(FuseFFT VERSION 0.1.0 DESCRIPTION "FFTs on the GPU in fewer trips to memory" LANGUAGES CXX)
 
 option(FUSEFFT_CUDA "Build the CUDA back end if a toolkit is found" ON)
-option(FUSEFFT_BUILD_CLI "Build the fusefft command" ON)
+option(FUSEFFT_BUILD_CLI "Build the fusefft command" ${PROJECT_IS_TOP_LEVEL})
 option(FUSEFFT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FUSEFFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -20,11 +20,13 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${FUSEFFT_WARNINGS_AS_ERRORS})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Wno-sign-conversion>")
 
 # The build tree has the layout of an installation, and can be moved like one.
-set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed")
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed")
+endif()
 include(GNUInstallDirs)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 find_package(fmt REQUIRED)
@@ -58,3 +60,4 @@ endif()
 
 install(DIRECTORY include/fusefft TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+include(cmake/Package.cmake)

@@ -13,5 +13,5 @@ target_compile_definitions(fusefft-bench PRIVATE TOOLKIT_LIBRARY_DIR="${CUDATool
 target_link_libraries(fusefft-bench PRIVATE fusefft_timing CLI11::CLI11)
 add_dependencies(fusefft-bench fusefft_cufft)
 
-add_executable(fusefft-tune tune_main.cpp)
+add_executable(fusefft-tune fit.cpp tune_main.cpp)
 target_link_libraries(fusefft-tune PRIVATE fusefft_timing CLI11::CLI11)

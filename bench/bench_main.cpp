@@ -67,6 +67,7 @@ void print_means(const std::vector<Row>& rows) {
     groups.push_back(row.shape.group);
     print(groups.back(), [&](const Row& other) { return other.shape.group == groups.back(); });
   }
+  print("32 and 64 bits", [](const Row& row) { return row.shape.group != "latency" && !row.shape.is_half(); });
   print("all but latency", [](const Row& row) { return row.shape.group != "latency"; });
 }
 
@@ -91,10 +92,6 @@ bool run_all(const std::vector<Shape>& shapes, const std::string& results_path) 
   bool all_ran = true;
   for (const Shape& shape : shapes) {
     fmt::print("{} ", label_of(shape));
-    if (shape.is_half()) {
-      fmt::print("skipped: FuseFFT has no 16-bit transforms\n");
-      continue;
-    }
     try {
       const Row& row = rows.emplace_back(Row{shape, measure(shape, nvidia, fusefft)});
       const Measurement& measured = row.measured;

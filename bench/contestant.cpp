@@ -1,5 +1,6 @@
 #include "bench/contestant.hpp"
 
+#include <map>
 #include <stdexcept>
 #include <vector>
 
@@ -18,10 +19,10 @@ Contestant open_fusefft() {
   return {cuda::Library({"$ORIGIN/../lib/fusefft/libcufft.so.12"}, ErrorCode::missing_dependency, "Build the drop-in.")};
 }
 
-ContestantPlan::ContestantPlan(const Contestant& contestant, const Shape& shape) : contestant_(contestant) {
-  const bool single = shape.precision() == Precision::float32;
-  const cudaDataType real = single ? CUDA_R_32F : CUDA_R_64F;
-  const cudaDataType complex = single ? CUDA_C_32F : CUDA_C_64F;
+ContestantPlan::ContestantPlan(const Contestant& contestant, const Shape& shape) : contestant_(contestant), direction_(shape.kind == Kind::complex_to_real ? CUFFT_INVERSE : CUFFT_FORWARD) {
+  static const std::map<int, std::pair<cudaDataType, cudaDataType>> types{
+      {2, {CUDA_R_16F, CUDA_C_16F}}, {4, {CUDA_R_32F, CUDA_C_32F}}, {8, {CUDA_R_64F, CUDA_C_64F}}};
+  const auto [real, complex] = types.at(shape.real_bytes());
   std::vector<long long> lengths(shape.lengths.begin(), shape.lengths.end());
   std::vector<long long> halved = lengths;
   halved.back() = halved.back() / 2 + 1;
@@ -33,7 +34,7 @@ ContestantPlan::ContestantPlan(const Contestant& contestant, const Shape& shape)
                                        shape.batch, &work_bytes_, complex));
 }
 
-void ContestantPlan::run(void* input, void* output) const { check(contestant_.cufftXtExec(handle_, input, output, CUFFT_FORWARD)); }
+void ContestantPlan::run(void* input, void* output) const { check(contestant_.cufftXtExec(handle_, input, output, direction_)); }
 
 void ContestantPlan::check(cufftResult status) const {
   if (status == CUFFT_SUCCESS) return;

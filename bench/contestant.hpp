@@ -37,6 +37,7 @@ class ContestantPlan {
   void check(cufftResult status) const;
 
   const Contestant& contestant_;
+  int direction_;
   cufftHandle handle_ = 0;
   std::size_t work_bytes_ = 0;
 };

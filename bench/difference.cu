@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <cuda_fp16.h>
+
 namespace fusefft::bench {
 namespace {
 
@@ -14,7 +16,7 @@ __global__ void add_squares(Rows actual, Rows expected, std::size_t width, std::
   double size = 0;
   for (std::size_t index = blockIdx.x * blockDim.x + threadIdx.x; index < count; index += std::size_t{gridDim.x} * blockDim.x) {
     const auto value_of = [&](Rows rows) -> double {
-      return static_cast<const Real*>(rows.data)[index / width * rows.pitch + index % width];
+      return static_cast<double>(static_cast<const Real*>(rows.data)[index / width * rows.pitch + index % width]);
     };
     const double error = value_of(actual) - value_of(expected);
     difference += error * error;
@@ -26,15 +28,13 @@ __global__ void add_squares(Rows actual, Rows expected, std::size_t width, std::
 
 }  // namespace
 
-template <class Real>
-double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count) {
+double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count, std::size_t real_bytes) {
   if (cudaDeviceSynchronize() != cudaSuccess) return NAN;
   difference_squared = size_squared = 0;
-  add_squares<Real><<<512, 256>>>(actual, expected, width, count);
+  if (real_bytes == sizeof(__half)) add_squares<__half><<<512, 256>>>(actual, expected, width, count);
+  if (real_bytes == sizeof(float)) add_squares<float><<<512, 256>>>(actual, expected, width, count);
+  if (real_bytes == sizeof(double)) add_squares<double><<<512, 256>>>(actual, expected, width, count);
   return cudaDeviceSynchronize() == cudaSuccess ? std::sqrt(difference_squared / size_squared) : NAN;
 }
-
-template double relative_difference<float>(Rows, Rows, std::size_t, std::size_t);
-template double relative_difference<double>(Rows, Rows, std::size_t, std::size_t);
 
 }  // namespace fusefft::bench

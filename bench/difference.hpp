@@ -12,7 +12,6 @@ struct Rows {
 
 /// The relative L2 difference over `count` reals, which lie in rows of `width`. NaN if any of them is,
 /// or if the GPU fails.
-template <class Real>
-double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count);
+double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count, std::size_t real_bytes);
 
 }  // namespace fusefft::bench

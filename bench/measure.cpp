@@ -20,7 +20,7 @@ constexpr int bursts = 9;
 class Arena {
  public:
   Arena(const Shape& shape, const Contestant& nvidia) : shape_(shape) {
-    fill_random(input_.address(), reals_, shape.precision());
+    fill_random(input_.address(), input_.bytes(), real_bytes_);
     if (shape.kind == Kind::complex_to_real) {
       // cuFFT defines the result only for the spectrum of real data.
       Shape forward = shape;
@@ -75,11 +75,11 @@ class Arena {
     plan.run(input_.address(), output);
     const std::size_t row = shape_.lengths.back();
     const std::size_t pitch = in_place && shape_.kind == Kind::complex_to_real ? padded_row() : row;
-    const auto compare = real_bytes_ == sizeof(float) ? relative_difference<float> : relative_difference<double>;
-    const double difference = compare({output, pitch}, {expected_.address(), row}, row, shape_.output_reals());
+    const double difference = relative_difference({output, pitch}, {expected_.address(), row}, row, shape_.output_reals(), real_bytes_);
     // Each side may be off by 1.5 epsilon sqrt(log2 2N).
     const double points = static_cast<double>(reals_) / static_cast<double>(shape_.batch);
-    const double bound = 3 * (shape_.precision() == Precision::float32 ? 0x1p-23 : 0x1p-52) * std::sqrt(std::log2(points));
+    const double epsilon = shape_.precision() == Precision::float32 ? 0x1p-23 : 0x1p-52;
+    const double bound = 3 * (shape_.is_half() ? 0x1p-10 : epsilon) * std::sqrt(std::log2(points));
     if (!(difference <= bound)) {
       throw std::runtime_error(fmt::format("{} the results differ by {:.1e}", in_place ? "in place" : "out of place", difference));
     }
@@ -88,7 +88,7 @@ class Arena {
   }
 
   const Shape& shape_;
-  std::size_t real_bytes_ = shape_.precision() == Precision::float32 ? 4 : 8;
+  std::size_t real_bytes_ = shape_.real_bytes();
   std::size_t reals_ = std::max(shape_.input_reals(), shape_.output_reals());
   Memory original_{reals_, real_bytes_, Device::cuda};
   Memory input_{reals_, real_bytes_, Device::cuda};

@@ -38,18 +38,27 @@ Shape parse_row(std::istream& fields, std::string group) {
 
 }  // namespace
 
-Precision Shape::precision() const { return cli::precisions_by_name.at(precision_name); }
+Precision Shape::precision() const { return is_half() ? Precision::float32 : cli::precisions_by_name.at(precision_name); }
+
+int Shape::real_bytes() const {
+  if (is_half()) return 2;
+  return precision() == Precision::float32 ? 4 : 8;
+}
 
 std::string Shape::text() const {
   return fmt::format("{}\t{}\t{}\t{}\t{}\t{}", group, kind_name, precision_name, dimensions, batch, layout_name);
 }
 
 Problem Shape::problem() const {
-  if (!in_columns()) return Problem::packed(kind, precision(), lengths, batch);
-  Layout layout = Problem::packed(kind, precision(), lengths).out_of_place.value_or(Layout{});
-  for (Axis& axis : layout.axes) axis = {axis.length, axis.input_stride * batch, axis.output_stride * batch};
-  layout.batch = {{batch, 1, 1}};
-  return Problem::strided(kind, precision(), layout);
+  Problem problem = Problem::packed(kind, precision(), lengths, in_columns() ? 1 : batch);
+  if (in_columns()) {
+    Layout layout = problem.out_of_place.value_or(Layout{});
+    for (Axis& axis : layout.axes) axis = {axis.length, axis.input_stride * batch, axis.output_stride * batch};
+    layout.batch = {{batch, 1, 1}};
+    problem = Problem::strided(kind, precision(), layout);
+  }
+  if (is_half()) problem.input.storage = problem.output.storage = Storage::float16;
+  return problem;
 }
 
 std::int64_t Shape::input_reals() const { return reals(*this, Kind::real_to_complex); }

@@ -23,7 +23,8 @@ struct Shape {
 
   bool in_columns() const { return layout_name == "columns"; }
   bool is_half() const { return precision_name == "f16"; }
-  /// These two are for f32 and f64.
+  int real_bytes() const;
+  /// Of the arithmetic.
   Precision precision() const;
   Problem problem() const;
   /// The six fields, separated by tabs.

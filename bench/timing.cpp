@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include <cuda_fp16.h>
+
 namespace fusefft::bench {
 namespace {
 
@@ -26,11 +28,12 @@ double burst_microseconds(const std::function<void()>& enqueue, int calls) {
 
 /// Repeats a block of a prime length, so that no two rows are alike and the host need not make gigabytes.
 template <class Real>
-void fill(Real* device, std::size_t count) {
+void fill(Real* device, std::size_t bytes) {
+  const std::size_t count = bytes / sizeof(Real);
   static const std::vector<Real> block = [] {
     std::vector<Real> values(4194319);
     std::mt19937 random(1);
-    std::ranges::generate(values, [&] { return std::uniform_real_distribution<Real>(-1, 1)(random); });
+    std::ranges::generate(values, [&] { return static_cast<Real>(std::uniform_real_distribution<double>(-1, 1)(random)); });
     return values;
   }();
   check(cudaMemcpy(device, block.data(), std::min(count, block.size()) * sizeof(Real), cudaMemcpyDefault));
@@ -54,9 +57,10 @@ double median_microseconds(const std::function<void()>& enqueue, int bursts, con
   return times[times.size() / 2];
 }
 
-void fill_random(void* device, std::size_t reals, Precision precision) {
-  if (precision == Precision::float32) return fill(static_cast<float*>(device), reals);
-  fill(static_cast<double*>(device), reals);
+void fill_random(void* device, std::size_t bytes, std::size_t real_bytes) {
+  if (real_bytes == sizeof(__half)) fill(static_cast<__half*>(device), bytes);
+  if (real_bytes == sizeof(float)) fill(static_cast<float*>(device), bytes);
+  if (real_bytes == sizeof(double)) fill(static_cast<double*>(device), bytes);
 }
 
 }  // namespace fusefft::bench

@@ -5,8 +5,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <fusefft/problem.hpp>
-
 namespace fusefft::bench {
 
 /// @throws std::runtime_error  Unless `status` is success.
@@ -17,7 +15,7 @@ void check(cudaError_t status);
 /// @param refresh  Runs before each burst, untimed.
 double median_microseconds(const std::function<void()>& enqueue, int bursts, const std::function<void()>& refresh = [] {});
 
-/// Fills device memory with seeded values that are uniform in [-1, 1).
-void fill_random(void* device, std::size_t reals, Precision precision);
+/// Fills device memory with seeded reals of 2, 4 or 8 bytes that are uniform in [-1, 1).
+void fill_random(void* device, std::size_t bytes, std::size_t real_bytes);
 
 }  // namespace fusefft::bench

@@ -9,13 +9,15 @@ file(GLOB sources CONFIGURE_DEPENDS problem/*.cpp planner/*.cpp cpu/*.cpp gpu/*.
 add_library(fusefft_objects OBJECT ${sources} kernel_headers.cpp)
 target_include_directories(fusefft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(fusefft_objects PRIVATE FUSEFFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(fusefft_objects PUBLIC fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+set(system_libraries Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(fusefft_objects PUBLIC fmt::fmt-header-only ${system_libraries})
 if(CUDAToolkit_FOUND)
   # Only the toolkit's headers are used. Its libraries are loaded at run time.
   target_sources(fusefft_objects PRIVATE
-    cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_device.cpp cuda/driver.cpp cuda/nvrtc.cpp)
+    cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_device.cpp cuda/driver.cpp cuda/images.cpp cuda/nvjitlink.cpp
+    cuda/nvrtc.cpp cuda/toolkit.cpp)
   target_include_directories(fusefft_objects SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-  set_property(SOURCE cuda/nvrtc.cpp PROPERTY
+  set_property(SOURCE cuda/toolkit.cpp PROPERTY
     COMPILE_DEFINITIONS FUSEFFT_TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 else()
   target_sources(fusefft_objects PRIVATE cuda/cuda_absent.cpp)
@@ -27,11 +29,13 @@ set_target_properties(fusefft PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_target_properties(fusefft_static PROPERTIES OUTPUT_NAME fusefft)
 foreach(library fusefft fusefft_static)
-  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  add_library(fusefft::${library} ALIAS ${library})
+  target_include_directories(${library} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_compile_features(${library} PUBLIC cxx_std_20)
-  target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()
-install(TARGETS fusefft fusefft_static)
+install(TARGETS fusefft fusefft_static EXPORT fusefft_targets)
 
 # The static library with its private headers, for tests and tuning.
 add_library(fusefft_internal INTERFACE)

@@ -9,7 +9,7 @@ function(fusefft_add_tests program)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-add_library(fusefft_harness STATIC harness/reference.cpp harness/targets.cpp harness/trial.cpp)
+add_library(fusefft_harness STATIC harness/elements.cpp harness/reference.cpp harness/targets.cpp harness/trial.cpp)
 target_include_directories(fusefft_harness PUBLIC .)
 target_compile_definitions(fusefft_harness PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fusefft_harness PUBLIC fusefft_internal GTest::gmock_main ${FFTW_LONG_DOUBLE})

@@ -19,6 +19,8 @@ struct Options {
   bool own_work_area = true;
   /// Lets a complex-to-real transform of several axes use its input in place of a work area.
   bool may_overwrite_input = false;
+  /// Keeps an axis in one pass wherever that is possible, even if several would be faster, since those need a work area.
+  bool least_work_area = false;
 };
 
 /// A factor on every result, applied as it is stored. N is the product of the transformed lengths.
@@ -44,6 +46,8 @@ struct Execution {
   /// `work_area_bytes()` of the plan's device's memory, aligned as a complex value, that nothing else uses while the
   /// transform runs. Null selects the plan's own, for which executions take turns.
   void* work_area = nullptr;
+  CallbackArguments load = {};
+  CallbackArguments store = {};
 };
 
 /// A planned transform whose element types are known only at run time. `Plan` is the typed form.

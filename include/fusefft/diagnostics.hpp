@@ -26,7 +26,7 @@ struct Finding {
   std::string detail;  ///< What was found, or what is wrong and how to mend it.
 };
 
-/// Looks for the CUDA driver, a GPU, NVRTC and the kernel cache.
+/// Looks for the CUDA driver, a GPU, NVRTC, nvJitLink and the kernel cache.
 FUSEFFT_EXPORT std::vector<Finding> diagnose();
 
 /// Writes a line to standard error if the environment variable FUSEFFT_LOG is set to anything but 0.

@@ -14,8 +14,9 @@ enum class ErrorCode {
   no_work_area,        ///< The plan needs one and has none.
   no_device,           ///< No driver, no GPU, or a GPU that is too old.
   wrong_device,        ///< The current CUDA context is not the plan's.
-  missing_dependency,  ///< NVRTC was not found.
+  missing_dependency,  ///< NVRTC or nvJitLink was not found.
   compile_failed,      ///< NVRTC rejected a kernel.
+  link_failed,         ///< nvJitLink could not link a callback.
   device_failed,       ///< A CUDA call failed.
 };
 

@@ -1,6 +1,7 @@
 // FuseFFT's C++ interface. docs/cpp.md is its manual.
 #pragma once
 
+#include <fusefft/access.hpp>
 #include <fusefft/any_plan.hpp>
 #include <fusefft/buffer.hpp>
 #include <fusefft/device.hpp>

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <fusefft/access.hpp>
 #include <fusefft/export.hpp>
 
 namespace fusefft {
@@ -39,6 +40,8 @@ struct FUSEFFT_EXPORT Problem {
   Precision precision = Precision::float32;
   std::optional<Layout> out_of_place = {};
   std::optional<Layout> in_place = {};  ///< Used when the input and output pointers are equal.
+  Access input = {};
+  Access output = {};
 
   /// `batch` row-major arrays, back to back. In place, each row of N reals is padded to 2 * (N / 2 + 1).
   /// @throws Error  If a length is not positive, the batch is negative, or the data is past the size limit.

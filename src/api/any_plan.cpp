@@ -60,13 +60,23 @@ struct AnyPlan::State {
   }
 
   void check_data(const char* role, const void* pointer, const Transform& transform, Side side) const {
+    if (access_of(transform, side).is_indirect()) return;
     // A GPU moves a complex value in one access. The CPU takes it as two reals, which is how std::complex is aligned.
     check_pointer(role, pointer,
-                  device == Device::cuda ? element_bytes(transform.kind, transform.precision, side)
+                  device == Device::cuda ? element_bytes(transform, side)
                                          : complex_bytes(transform.precision) / 2);
   }
 
-  void check_buffer(const char* role, const Memory& memory, Footprint needed) const {
+  void check_callback(const Access& access, const CallbackArguments& arguments) const {
+    if (access.callback && (arguments.shared_bytes < 0 || arguments.shared_bytes > access.callback->most_shared_bytes)) {
+      refuse(ErrorCode::invalid_argument, "callback {} asks for {} bytes of shared memory, but was planned with room for {}.",
+             access.callback->name, arguments.shared_bytes, access.callback->most_shared_bytes);
+    }
+  }
+
+  void check_buffer(const char* role, const Memory& memory, const Transform& transform, Side side) const {
+    if (access_of(transform, side).is_indirect()) return;
+    const Footprint needed = footprint(transform, side);
     if (memory.device() != device) {
       refuse(ErrorCode::invalid_argument, "the plan is on the {} and the {} on the {}. Make both on one device.",
              device_name(device), role, device_name(memory.device()));
@@ -80,7 +90,7 @@ struct AnyPlan::State {
 };
 
 AnyPlan::AnyPlan(const Problem& problem, const Options& options) : state_(std::make_unique<State>()) {
-  const std::vector<Transform> transforms = validate(problem, options.may_overwrite_input);
+  const std::vector<Transform> transforms = validate(problem, options);
   state_->description = describe(problem);
   state_->device = resolve(options.device);
   state_->backend = backend_for(state_->device);
@@ -107,6 +117,8 @@ void AnyPlan::execute(const void* input, void* output, Direction direction, cons
   if (!executor) return;
   state_->check_data("input", input, transform, Side::input);
   state_->check_data("output", output, transform, Side::output);
+  state_->check_callback(transform.input, execution.load);
+  state_->check_callback(transform.output, execution.store);
   const bool needs_own_work_area = state_->work_bytes > 0 && execution.work_area == nullptr;
   if (needs_own_work_area && !state_->work_area) {
     state_->refuse(ErrorCode::no_work_area, "it needs a work area of {} bytes and owns none. Pass one.",
@@ -121,7 +133,9 @@ void AnyPlan::execute(const void* input, void* output, Direction direction, cons
                   .work_area = execution.work_area,
                   .direction = direction,
                   .scale = execution.scale.factor(static_cast<double>(point_count(transform.axes))),
-                  .stream = execution.stream};
+                  .stream = execution.stream,
+ .load = execution.load,
+ .store = execution.store};
   if (needs_own_work_area) {
     state_->work_area->run(*executor, call);
   } else {
@@ -132,8 +146,8 @@ void AnyPlan::execute(const void* input, void* output, Direction direction, cons
 
 void AnyPlan::execute(const Memory& input, Memory& output, Direction direction, const Execution& execution) const {
   const Transform& transform = state_->placement(&input == &output).transform;
-  state_->check_buffer("input", input, footprint(transform, Side::input));
-  state_->check_buffer("output", output, footprint(transform, Side::output));
+  state_->check_buffer("input", input, transform, Side::input);
+  state_->check_buffer("output", output, transform, Side::output);
   execute(input.address(), output.address(), direction, execution);
 }
 
@@ -144,7 +158,7 @@ void AnyPlan::release_work_area() { state_->work_area.reset(); }
 Device AnyPlan::device() const { return state_->device; }
 
 std::size_t work_area_bytes(const Problem& problem, const Options& options) {
-  const std::vector<Transform> transforms = validate(problem, options.may_overwrite_input);
+  const std::vector<Transform> transforms = validate(problem, options);
   return largest_work_area(draw_blueprints(*backend_for(options.device), transforms));
 }
 

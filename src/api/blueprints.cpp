@@ -8,6 +8,19 @@
 
 namespace fusefft {
 
+std::vector<Blueprint> draw_blueprints(const Planner& plan, std::span<const Transform> transforms) {
+  std::vector<Blueprint> blueprints;
+  for (const Transform& transform : transforms) {
+    const bool empty = point_count(transform.batch) == 0;
+    blueprints.push_back(empty ? Blueprint{.description = "  nothing to do: the batch is empty\n"} : plan(transform));
+  }
+  return blueprints;
+}
+
+std::vector<Blueprint> draw_blueprints(Backend& backend, std::span<const Transform> transforms) {
+  return draw_blueprints([&](const Transform& transform) { return backend.plan(transform); }, transforms);
+}
+
 std::size_t largest_work_area(std::span<const Blueprint> blueprints) {
   return std::ranges::max_element(blueprints, {}, &Blueprint::work_bytes)->work_bytes;
 }

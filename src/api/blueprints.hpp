@@ -10,17 +10,9 @@
 
 namespace fusefft {
 
-/// `planner` is a back end, or anything else with its `plan`. An empty batch gets a blueprint with nothing to build.
-template <class Planner>
-std::vector<Blueprint> draw_blueprints(Planner& planner, std::span<const Transform> transforms) {
-  std::vector<Blueprint> blueprints;
-  for (const Transform& transform : transforms) {
-    blueprints.push_back(point_count(transform.batch) > 0
-                             ? planner.plan(transform)
-                             : Blueprint{.description = "  nothing to do: the batch is empty\n", .build = {}});
-  }
-  return blueprints;
-}
+/// An empty batch gets a blueprint with nothing to build.
+std::vector<Blueprint> draw_blueprints(const Planner& plan, std::span<const Transform> transforms);
+std::vector<Blueprint> draw_blueprints(Backend& backend, std::span<const Transform> transforms);
 
 std::size_t largest_work_area(std::span<const Blueprint> blueprints);
 

@@ -12,13 +12,6 @@
 namespace fusefft {
 namespace {
 
-/// Plans as a GPU would that need not be there.
-struct NamedGpu {
-  const planner::GpuModel& model;
-
-  Blueprint plan(const Transform& transform) const { return gpu::outline(transform, model); }
-};
-
 Finding look_for(std::string subject, std::string (*describe)()) {
   try {
     return {.subject = subject, .usable = true, .detail = describe()};
@@ -42,10 +35,11 @@ std::string describe_cache() {
 std::string_view version() { return FUSEFFT_VERSION; }
 
 std::string explain(const Problem& problem, const Options& options, std::string_view gpu) {
-  const std::vector<Transform> transforms = validate(problem, options.may_overwrite_input);
+  const std::vector<Transform> transforms = validate(problem, options);
   if (!gpu.empty()) {
-    const NamedGpu named{planner::model_named(gpu)};
-    return report(problem, named.model.name, transforms, draw_blueprints(named, transforms));
+    const planner::GpuModel& model = planner::model_named(gpu);
+    const Planner plan = [&](const Transform& transform) { return gpu::outline(transform, model); };
+    return report(problem, model.name, transforms, draw_blueprints(plan, transforms));
   }
   const std::shared_ptr<Backend> backend = backend_for(options.device);
   return report(problem, backend->name(), transforms, draw_blueprints(*backend, transforms));
@@ -59,7 +53,7 @@ std::vector<std::string> known_gpus() {
 
 std::vector<Finding> diagnose() {
   return {look_for("CUDA driver", cuda::describe_driver), look_for("GPU", cuda::describe_gpu),
-          look_for("NVRTC", cuda::describe_compiler), look_for("kernel cache", describe_cache)};
+          look_for("NVRTC", cuda::describe_compiler), look_for("nvJitLink, for callbacks", cuda::describe_linker), look_for("kernel cache", describe_cache)};
 }
 
 void log(std::string_view message) { log_line("{}", message); }

@@ -7,6 +7,7 @@
 #include <fusefft/fusefft.hpp>
 
 #include "cli/parse.hpp"
+#include "cli/run_program.hpp"
 #include "cli/transform_file.hpp"
 
 namespace fusefft::cli {
@@ -67,12 +68,24 @@ void add_doctor(CLI::App& app) {
   });
 }
 
+void add_run(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("run", "Run a cuFFT program on FuseFFT: fusefft run -- COMMAND...");
+  command.prefix_command()->callback([&command] {
+    if (command.remaining().empty()) throw CLI::RequiredError("COMMAND");
+    throw CLI::RuntimeError(run_on_drop_in(command.remaining()));
+  });
+}
+
 }  // namespace
 }  // namespace fusefft::cli
 
 int main(int count, char** words) try {
   using namespace fusefft;
-  CLI::App app("FFTs of .npy files, on the GPU or the CPU.", "fusefft");
+  // The words after -- are another program's, and CLI11 would still read some as ours.
+  const std::vector<std::string> all(words, words + count);
+  if (count > 3 && all[1] == "run" && all[2] == "--") return cli::run_on_drop_in({all.begin() + 3, all.end()});
+
+  CLI::App app("Transforms .npy files, explains plans, and runs cuFFT programs on FuseFFT.", "fusefft");
   app.set_version_flag("--version", std::string(version()));
   app.require_subcommand(1);
   cli::add_transform(app, "fft", Kind::complex_to_complex, Direction::forward, "As numpy.fft.fftn");
@@ -81,6 +94,7 @@ int main(int count, char** words) try {
   cli::add_transform(app, "irfft", Kind::complex_to_real, Direction::inverse, "As numpy.fft.irfftn");
   cli::add_explain(app);
   cli::add_doctor(app);
+  cli::add_run(app);
   CLI11_PARSE(app, count, words);
   return 0;
 } catch (const std::bad_alloc&) {

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "cpu/cpu_plan.hpp"
+#include "support/fail.hpp"
 
 namespace fusefft::cpu {
 namespace {
@@ -27,7 +28,12 @@ class LockedWorkArea final : public WorkArea {
 class CpuBackend final : public Backend {
  public:
   std::string name() const override { return "the CPU"; }
-  Blueprint plan(const Transform& transform) override { return plan_lines(transform); }
+  Blueprint plan(const Transform& transform) override {
+    if (!transform.input.is_plain() || !transform.output.is_plain()) {
+      fail(ErrorCode::invalid_argument, "cannot plan 16-bit storage, a callback or a relay on the CPU. Use the GPU.");
+    }
+    return plan_lines(transform);
+  }
 
   std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) override {
     return std::make_unique<LockedWorkArea>(allocate(bytes));

@@ -15,5 +15,6 @@ std::shared_ptr<Backend> current_backend() { refuse(); }
 std::string describe_driver() { refuse(); }
 std::string describe_gpu() { refuse(); }
 std::string describe_compiler() { refuse(); }
+std::string describe_linker() { refuse(); }
 
 }  // namespace fusefft::cuda

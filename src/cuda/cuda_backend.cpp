@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "cuda/cuda_device.hpp"
+#include "cuda/nvjitlink.hpp"
 #include "cuda/nvrtc.hpp"
 #include "gpu/gpu_backend.hpp"
 
@@ -39,5 +40,7 @@ std::string describe_driver() {
 std::string describe_gpu() { return current_backend()->name(); }
 
 std::string describe_compiler() { return describe_nvrtc(); }
+
+std::string describe_linker() { return describe_nvjitlink(); }
 
 }  // namespace fusefft::cuda

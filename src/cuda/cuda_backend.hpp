@@ -16,5 +16,6 @@ std::shared_ptr<Backend> current_backend();
 std::string describe_driver();
 std::string describe_gpu();
 std::string describe_compiler();
+std::string describe_linker();
 
 }  // namespace fusefft::cuda

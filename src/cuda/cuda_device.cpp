@@ -1,12 +1,12 @@
 #include "cuda/cuda_device.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
-#include <chrono>
 
-#include "cuda/nvrtc.hpp"
-#include "gpu/disk_cache.hpp"
-#include "support/log.hpp"
+#include "cuda/images.hpp"
+#include "support/environment.hpp"
+#include "support/integers.hpp"
 #include "support/shared_cache.hpp"
 
 namespace fusefft::cuda {
@@ -28,6 +28,8 @@ int attribute(CUdevice device, CUdevice_attribute which) {
 planner::GpuModel model_of(CUdevice device) {
   std::array<char, 256> name{};
   check(driver().cuDeviceGetName(name.data(), name.size(), device), "read the GPU's name");
+  // Two transfers a cycle; the clock is in kilohertz and the bus in bits.
+  const long peak = 2L * attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) * attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
   return {.name = name.data(),
           .architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                           attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
@@ -36,47 +38,41 @@ planner::GpuModel model_of(CUdevice device) {
           .shared_bytes_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
           .threads_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
           .blocks_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
-          .double_slowdown = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO)};
-}
-
-std::string image_of(const gpu::KernelSource& source, int architecture) {
-  const gpu::DiskCache cache(gpu::DiskCache::default_folder());
-  const std::string key = compile_key(source, architecture);
-  if (std::optional<std::string> image = cache.find(key)) return std::move(*image);
-  const auto start = std::chrono::steady_clock::now();
-  std::string image = compile(source, architecture).image;
-  log_line("compiled {} in {} ms", source.name, (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
-  cache.store(key, image);
-  return image;
+          .double_slowdown = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO),
+ .megahertz = std::max(1, attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000),
+ .gigabytes_per_second = std::max(1, static_cast<int>(peak / 1000000))};
 }
 
 class CudaKernel final : public gpu::Kernel {
  public:
-  CudaKernel(const Context& context, const gpu::KernelSource& source, int architecture)
-      : threads_(source.threads), shared_bytes_(source.shared_bytes), may_start_early_(architecture >= 90 && environment("NO_PDL").empty()) {
-    const std::string image = image_of(source, architecture);
+  CudaKernel(const Context& context, const gpu::KernelSource& source, const planner::GpuModel& gpu)
+      : threads_(source.threads), can_start_early_(gpu.architecture >= 90) {
+    const std::string image = image_of(source, gpu.architecture);
+    const int wanted = source.resident_blocks * (source.shared_bytes + planner::reserved_shared_bytes);
+    const int percent = std::min(100, 100 * wanted / gpu.shared_bytes_per_multiprocessor);
     context.prepare([&] {
       CUmodule loaded = nullptr;
       check(driver().cuModuleLoadData(&loaded, image.data()), "load a kernel");
       module_ = {loaded, [context](CUmodule unused) { context.release([&] { driver().cuModuleUnload(unused); }); }};
       check(driver().cuModuleGetFunction(&function_, loaded, source.name.c_str()), "load a kernel");
-      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, source.shared_bytes),
+      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, source.shared_bytes + source.callback_shared_bytes),
             "give a kernel its shared memory");
+      // The driver rounds this up to a size that the GPU has. The rest stays L1 cache, as the planner assumed.
+      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent), "give a kernel its shared memory");
     });
   }
 
-  void launch(unsigned blocks, const void* argument, Stream stream) const override {
+  void launch(const gpu::Launch& launch, const void* argument) const override {
     CUlaunchAttribute early_start{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .pad = {}, .value = {}};
     early_start.value.programmaticStreamSerializationAllowed = 1;
-    const CUlaunchConfig config{blocks, 1, 1, threads_, 1, 1, shared_bytes_, stream, &early_start, may_start_early_ ? 1U : 0U};
+    const CUlaunchConfig config{.gridDimX = launch.blocks, .gridDimY = 1, .gridDimZ = 1, .blockDimX = threads_, .blockDimY = 1, .blockDimZ = 1, .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes), .hStream = launch.stream, .attrs = &early_start, .numAttrs = can_start_early_ && launch.starts_early ? 1U : 0U};
     void* arguments = const_cast<void*>(argument);
     check(driver().cuLaunchKernelEx(&config, function_, &arguments, nullptr), "launch a kernel");
   }
 
  private:
   unsigned threads_;
-  unsigned shared_bytes_;
-  bool may_start_early_;  ///< See wait_for_previous_kernel.
+  bool can_start_early_;
   std::shared_ptr<CUmod_st> module_;
   CUfunction function_ = nullptr;
 };
@@ -160,7 +156,7 @@ class CudaDevice final : public gpu::Device {
   }
 
   std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
-    return kernels_.get(source.text, [&] { return std::make_shared<CudaKernel>(context_, source, model_.architecture); });
+    return kernels_.get(source.identity(), [&] { return std::make_shared<CudaKernel>(context_, source, model_); });
   }
 
   std::unique_ptr<gpu::Fence> make_fence() override { return std::make_unique<EventFence>(context_); }

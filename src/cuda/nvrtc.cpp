@@ -4,13 +4,12 @@
 #include <memory>
 #include <vector>
 
-#include <cuda.h>
 #include <fmt/ranges.h>
 #include <nvrtc.h>
 
 #include "cuda/library.hpp"
+#include "cuda/toolkit.hpp"
 #include "gpu/kernel_source.hpp"
-#include "support/environment.hpp"
 
 namespace fusefft::cuda {
 namespace {
@@ -31,21 +30,13 @@ struct Nvrtc {
   FUSEFFT_IMPORT(nvrtcGetCUBIN);
   FUSEFFT_IMPORT(nvrtcGetPTXSize);
   FUSEFFT_IMPORT(nvrtcGetPTX);
+  FUSEFFT_IMPORT(nvrtcGetLTOIRSize);
+  FUSEFFT_IMPORT(nvrtcGetLTOIR);
 };
-
-std::vector<std::string> places_to_look() {
-  if (const std::string named = environment("FUSEFFT_NVRTC"); !named.empty()) return {named};
-  const std::string file = fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000);
-  std::vector<std::string> paths{file};
-  if (const std::string home = environment("CUDA_HOME"); !home.empty()) paths.push_back(home + "/lib64/" + file);
-  paths.push_back("/usr/local/cuda/lib64/" + file);
-  paths.push_back(FUSEFFT_TOOLKIT_LIBRARY_DIR "/" + file);
-  return paths;
-}
 
 const Nvrtc& nvrtc() {
   static const Nvrtc* const api =  // never destroyed: plans may be made at exit
-      new Nvrtc{Library(places_to_look(), ErrorCode::missing_dependency,
+      new Nvrtc{Library(toolkit_paths("libnvrtc", "FUSEFFT_NVRTC"), ErrorCode::missing_dependency,
                         "Install NVRTC from the CUDA toolkit, or set FUSEFFT_NVRTC to the path of its library.")};
   return *api;
 }
@@ -60,15 +51,6 @@ std::string version() {
   int minor = 0;
   check(nvrtc().nvrtcVersion(&major, &minor));
   return fmt::format("{}.{}", major, minor);
-}
-
-/// The newest architecture that NVRTC knows and that is not newer than the GPU's.
-int target_for(int architecture) {
-  int count = 0;
-  check(nvrtc().nvrtcGetNumSupportedArchs(&count));
-  std::vector<int> known(count);
-  check(nvrtc().nvrtcGetSupportedArchs(known.data()));
-  return *std::prev(std::upper_bound(known.begin() + 1, known.end(), architecture));
 }
 
 std::vector<std::string> options_for(int architecture) {
@@ -88,7 +70,15 @@ std::string result_of(nvrtcProgram program, Size size, Get get) {
 
 }  // namespace
 
-Compiled compile(const gpu::KernelSource& source, int architecture) {
+int target_for(int architecture) {
+  int count = 0;
+  check(nvrtc().nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> known(count);
+  check(nvrtc().nvrtcGetSupportedArchs(known.data()));
+  return *std::prev(std::upper_bound(known.begin() + 1, known.end(), architecture));
+}
+
+Compiled compile(const gpu::KernelSource& source, int architecture, Product product) {
   const Nvrtc& api = nvrtc();
   std::vector<const char*> names;
   std::vector<const char*> texts;
@@ -100,7 +90,8 @@ Compiled compile(const gpu::KernelSource& source, int architecture) {
   check(api.nvrtcCreateProgram(&program, source.text.c_str(), "pass.cu", static_cast<int>(names.size()), texts.data(), names.data()));
   const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
 
-  const std::vector<std::string> options = options_for(architecture);
+  std::vector<std::string> options = options_for(architecture);
+  if (product == Product::linkable) options.insert(options.end(), {"--dlink-time-opt", "--relocatable-device-code=true"});
   std::vector<const char*> pointers(options.size());
   std::ranges::transform(options, pointers.begin(), &std::string::c_str);
   const nvrtcResult result = api.nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data());
@@ -109,6 +100,7 @@ Compiled compile(const gpu::KernelSource& source, int architecture) {
     fail(ErrorCode::compile_failed, "cannot compile kernel {} for sm_{} with NVRTC {}: {}\n{}", source.name, architecture,
          version(), api.nvrtcGetErrorString(result), log.c_str());
   }
+  if (product == Product::linkable) return {.image = result_of(program, api.nvrtcGetLTOIRSize, api.nvrtcGetLTOIR), .log = std::move(log)};
   return {.image = target_for(architecture) == architecture ? result_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
                                                             : result_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),
           .log = std::move(log)};
@@ -116,7 +108,7 @@ Compiled compile(const gpu::KernelSource& source, int architecture) {
 
 std::string compile_key(const gpu::KernelSource& source, int architecture) {
   return fmt::format("FuseFFT {} {}\nNVRTC {} {}\n{}", FUSEFFT_VERSION, gpu::kernel_headers_digest(), version(),
-                     fmt::join(options_for(architecture), " "), source.text);
+                     fmt::join(options_for(architecture), " "), source.identity());
 }
 
 std::string describe_nvrtc() { return fmt::format("version {}, loaded as {}", version(), nvrtc().library.path()); }

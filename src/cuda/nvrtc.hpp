@@ -8,13 +8,18 @@
 namespace fusefft::cuda {
 
 struct Compiled {
-  std::string image;  ///< Machine code; or PTX, for a GPU that is newer than NVRTC.
+  std::string image;  ///< Machine code; or PTX, for a GPU that is newer than NVRTC; or LTO-IR.
   std::string log;    ///< Has the assembler's count of registers and spills.
 };
 
+enum class Product { loadable, linkable };
+
+/// The newest architecture that NVRTC knows and that is not newer than the GPU's.
+int target_for(int architecture);
+
 /// @param architecture  90 for sm_90.
 /// @throws Error  If NVRTC is missing or rejects the source.
-Compiled compile(const gpu::KernelSource& source, int architecture);
+Compiled compile(const gpu::KernelSource& source, int architecture, Product product = Product::loadable);
 
 /// Everything that the image of `compile` depends on.
 std::string compile_key(const gpu::KernelSource& source, int architecture);

@@ -1,4 +1,4 @@
-#include "cufft/handle.hpp"
+#include "cufft/handle_table.hpp"
 #include "cufft/status.hpp"
 
 using namespace fusefft::cufft;
@@ -10,14 +10,6 @@ cufftResult execute(const char* function, cufftHandle plan, std::optional<Types>
 }
 
 }  // namespace
-
-cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
-  return status_of(__func__, [&] { find_handle(plan)->set_stream(stream); });
-}
-
-cufftResult cufftSetWorkArea(cufftHandle plan, void* work_area) {
-  return status_of(__func__, [&] { find_handle(plan)->set_work_area(work_area); });
-}
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* input, cufftComplex* output, int direction) {
   return execute(__func__, plan, types_of(CUFFT_C2C), input, output, direction);

@@ -1,140 +1,147 @@
 #include "cufft/handle.hpp"
 
-#include <algorithm>
-#include <limits>
-#include <span>
-#include <unordered_map>
-
-#include <fusefft/buffer.hpp>
+#include <functional>
+#include <utility>
 
 #include "cufft/status.hpp"
 
 namespace fusefft::cufft {
 namespace {
 
-/// As in cuFFT, a complex-to-real transform may overwrite its input.
-Options options_for(bool own_work_area) {
-  return {.device = Device::cuda, .own_work_area = own_work_area, .may_overwrite_input = true};
-}
-
-/// True if in place the rows of the result would not lie where those of the input do, as in a transposing transform.
-/// That takes a copy of all the data, and cuFFT does not define it. PyTorch and JAX plan such layouts all the time but
-/// run them only out of place, so the work size leaves that copy out, and it is planned for only if it happens.
-bool rearranges_in_place(const Problem& problem) {
-  const Layout layout = problem.in_place.value_or(Layout{});
-  const int input_reals = problem.kind == Kind::real_to_complex ? 1 : 2;
-  const int output_reals = problem.kind == Kind::complex_to_real ? 1 : 2;
-  const auto moves = [&](const Axis& axis) {
-    return axis.length > 1 && __int128_t{axis.input_stride} * input_reals != __int128_t{axis.output_stride} * output_reals;
-  };
-  return std::ranges::any_of(layout.batch, moves) || std::any_of(layout.axes.begin(), layout.axes.end() - 1, moves);
-}
-
-Problem planned_part(Problem problem) {
-  if (rearranges_in_place(problem)) problem.in_place.reset();
-  return problem;
-}
-
-Direction direction_of(Kind kind, int sign) {
-  if (kind != Kind::complex_to_complex) return kind == Kind::real_to_complex ? Direction::forward : Direction::inverse;
-  if (sign != CUFFT_FORWARD && sign != CUFFT_INVERSE) {
-    refuse(CUFFT_INVALID_VALUE, "the direction is {}. Pass CUFFT_FORWARD or CUFFT_INVERSE.", sign);
-  }
-  return sign == CUFFT_FORWARD ? Direction::forward : Direction::inverse;
-}
-
-struct Table {
-  std::mutex mutex;
-  std::unordered_map<cufftHandle, std::shared_ptr<Handle>> handles;
-  cufftHandle last = 0;
-
-  auto find(cufftHandle number) {
-    const auto found = handles.find(number);
-    if (found == handles.end()) refuse(CUFFT_INVALID_PLAN, "handle {} was never created, or has been destroyed.", number);
-    return found;
-  }
-};
-
-Table& table() {
-  static auto* const instance = new Table;  // never destroyed: static destructors of the program destroy plans
-  return *instance;
+/// Properties are kept and returned, and change nothing.
+long long default_of(cufftProperty property) {
+  if (property == NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT) return 0;
+  if (property == NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS) return 16;
+  refuse(CUFFT_INVALID_VALUE, "{} is not a cufftProperty.", static_cast<int>(property));
 }
 
 }  // namespace
 
-std::size_t work_size(const Problem& problem) { return work_area_bytes(planned_part(problem), options_for(false)); }
+Planned& Handle::require_plan() const {
+  if (!plan_) refuse(CUFFT_INVALID_PLAN, "the handle has no plan. Call one of the cufftMakePlan functions first.");
+  return *plan_;
+}
+
+Problem Handle::with_linked_callbacks(Problem problem) const {
+  for (const Callback* callback : {&load_, &store_}) {
+    if (callback->linked) check_fit(callback->type, problem);
+  }
+  problem.input.callback = load_.linked;
+  problem.output.callback = store_.linked;
+  return problem;
+}
 
 std::size_t Handle::make_plan(const Problem& problem) {
   const std::scoped_lock lock(mutex_);
   if (plan_) refuse(CUFFT_INVALID_PLAN, "the handle has a plan already. Create another.");
-  problem_ = problem;
-  plan_ = std::make_unique<AnyPlan>(planned_part(problem), options_for(auto_allocation_));
+  plan_ = std::make_unique<Planned>(with_linked_callbacks(problem), options_);
   // An area that was set earlier cannot have been sized for this plan.
-  if (auto_allocation_) execution_.work_area = nullptr;
-  return plan_->work_area_bytes();
-}
-
-void Handle::require_plan() const {
-  if (!plan_) refuse(CUFFT_INVALID_PLAN, "the handle has no plan. Call one of the cufftMakePlan functions first.");
+  if (options_.own_work_area) work_area_ = nullptr;
+  return plan_->work_size();
 }
 
 std::size_t Handle::work_size() const {
   const std::scoped_lock lock(mutex_);
-  require_plan();
-  return plan_->work_area_bytes();
+  return require_plan().work_size();
+}
+
+std::size_t Handle::work_size(const Problem& problem) const {
+  const std::scoped_lock lock(mutex_);
+  return cufft::work_size(with_linked_callbacks(problem), options_);
+}
+
+void Handle::replan_without_work_area() {
+  const std::scoped_lock lock(mutex_);
+  if (require_plan().work_size() == 0) return;
+  Options options = options_;
+  options.least_work_area = true;
+  if (const std::size_t bytes = cufft::work_size(plan_->problem(), options); bytes > 0) {
+    refuse(CUFFT_INVALID_SIZE, "this transform cannot do with less than {} bytes of work area. Keep the default policy.", bytes);
+  }
+  plan_ = std::make_unique<Planned>(plan_->problem(), options);
 }
 
 void Handle::set_auto_allocation(bool enabled) {
   const std::scoped_lock lock(mutex_);
-  auto_allocation_ = enabled;
+  options_.own_work_area = enabled;
 }
 
 void Handle::set_work_area(void* work_area) {
   const std::scoped_lock lock(mutex_);
-  execution_.work_area = work_area;
+  work_area_ = work_area;
   if (plan_ && work_area != nullptr) plan_->release_work_area();
 }
 
 void Handle::set_stream(Stream stream) {
   const std::scoped_lock lock(mutex_);
-  execution_.stream = stream;
+  stream_ = stream;
+}
+
+void Handle::set_property(cufftProperty property, std::optional<long long> value) {
+  const std::scoped_lock lock(mutex_);
+  const long long chosen = value.value_or(default_of(property));
+  const bool is_switch = property == NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT;
+  if (is_switch ? chosen != 0 && chosen != 1 : chosen < 1) {
+    refuse(CUFFT_INVALID_VALUE, "the value is {}. Make it {}.", chosen, is_switch ? "0 or 1" : "at least 1");
+  }
+  if (is_switch && plan_) refuse(CUFFT_NOT_SUPPORTED, "the handle has a plan already. Set this property before planning.");
+  properties_[property] = chosen;
+}
+
+long long Handle::property(cufftProperty property) const {
+  const std::scoped_lock lock(mutex_);
+  return properties_.contains(property) ? properties_.at(property) : default_of(property);
+}
+
+void Handle::set_linked_callback(Callback callback) {
+  const std::scoped_lock lock(mutex_);
+  if (plan_) refuse(CUFFT_INVALID_PLAN, "the handle has a plan already. Set LTO callbacks between cufftCreate and planning.");
+  Callback& slot = callback_for(callback.type);
+  slot = std::move(callback);
+}
+
+void Handle::set_pointer_callback(cufftXtCallbackType type, void** function, void** info) {
+  const std::scoped_lock lock(mutex_);
+  check_fit(type, require_plan().problem());
+  replace_callback(callback_for(type), pointer_callback(type, function, info));
+}
+
+void Handle::clear_callback(cufftXtCallbackType type) {
+  const std::scoped_lock lock(mutex_);
+  if (Callback& slot = callback_for(type); slot.type == type) replace_callback(slot, {});
+}
+
+void Handle::replace_callback(Callback& slot, Callback replacement) {
+  if (slot.linked) refuse(CUFFT_NOT_SUPPORTED, "this side has an LTO callback, which is part of the plan. Create another handle.");
+  // A relay reads its slot at each execution, so one pointer can follow another with no new plan.
+  if (slot.type != replacement.type) {
+    Problem problem = plan_->problem();
+    for (const auto& [callback, access] : {std::pair{&load_, &problem.input}, {&store_, &problem.output}}) {
+      if ((callback == &slot ? replacement : *callback).function != nullptr) access->relay = std::bind_front(&Callback::relay, callback);
+    }
+    relayed_plan_ = problem.input.relay || problem.output.relay ? std::make_unique<Planned>(problem, default_options) : nullptr;
+  }
+  slot = std::move(replacement);
+}
+
+void Handle::set_callback_shared_size(cufftXtCallbackType type, std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  Callback& slot = callback_for(type);
+  if (slot.type != type) refuse(CUFFT_INVALID_TYPE, "the handle has no callback of type {}. Set that first.", static_cast<int>(type));
+  if (bytes > most_callback_shared_bytes) {
+    refuse(CUFFT_ALLOC_FAILED, "a callback cannot have {} bytes of shared memory. Ask for at most {}.", bytes, most_callback_shared_bytes);
+  }
+  slot.arguments.shared_bytes = static_cast<int>(bytes);
 }
 
 void Handle::execute(std::optional<Types> expected, void* input, void* output, int direction) {
   const std::scoped_lock lock(mutex_);
-  require_plan();
-  if (expected && *expected != Types{problem_.kind, problem_.precision}) {
+  const Problem& problem = require_plan().problem();
+  if (expected && *expected != Types{problem.kind, problem.precision, problem.input.storage}) {
     refuse(CUFFT_INVALID_VALUE, "the plan is of another cufftType. Call the function for its type, or cufftXtExec.");
   }
-  const Direction way = direction_of(problem_.kind, direction);
-  if (input != output || input == nullptr || !rearranges_in_place(problem_)) return plan_->execute(input, output, way, execution_);
-  if (!rearranging_plan_) {
-    const Problem in_place{.kind = problem_.kind, .precision = problem_.precision, .in_place = problem_.in_place};
-    rearranging_plan_ = std::make_unique<AnyPlan>(in_place, options_for(true));
-  }
-  rearranging_plan_->execute(input, output, way, {.stream = execution_.stream});
-}
-
-cufftHandle create_handle() {
-  const Memory nothing(0, 1, Device::cuda);  // cuFFT, too, reports a missing GPU here
-  Table& all = table();
-  const std::scoped_lock lock(all.mutex);
-  auto handle = std::make_shared<Handle>();
-  do {
-    all.last = all.last % std::numeric_limits<cufftHandle>::max() + 1;
-  } while (!all.handles.try_emplace(all.last, handle).second);
-  return all.last;
-}
-
-std::shared_ptr<Handle> find_handle(cufftHandle number) {
-  const std::scoped_lock lock(table().mutex);
-  return table().find(number)->second;
-}
-
-void destroy_handle(cufftHandle number) {
-  std::shared_ptr<Handle> handle;  // destroyed after the lock is released, since freeing memory waits for the GPU
-  const std::scoped_lock lock(table().mutex);
-  handle = std::move(table().handles.extract(table().find(number)).mapped());
+  const Execution execution{.stream = stream_, .work_area = relayed_plan_ ? nullptr : work_area_, .load = load_.arguments, .store = store_.arguments};
+  (relayed_plan_ ? relayed_plan_ : plan_)->execute(input, output, direction, execution);
 }
 
 }  // namespace fusefft::cufft

@@ -1,49 +1,61 @@
 // What a cufftHandle stands for.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 
-#include <fusefft/any_plan.hpp>
-
+#include "cufft/callback.hpp"
+#include "cufft/planned.hpp"
 #include "cufft/request.hpp"
 
 namespace fusefft::cufft {
 
-/// The work size that a plan of this problem will report.
-std::size_t work_size(const Problem& problem);
-
-/// Settings, and in time one plan. Every member may be called from any thread.
+/// Settings, and in time one plan. Every member may be called from any thread, and leaves the handle as it was if it
+/// throws, so that the caller can free memory and try again.
 class Handle {
  public:
-  /// Leaves the handle as it was if it throws, so that the caller can free memory and try again.
   /// @return The work size.
   std::size_t make_plan(const Problem& problem);
   std::size_t work_size() const;
+  /// Of a plan that is not made, under these settings.
+  std::size_t work_size(const Problem& problem) const;
+  void replan_without_work_area();
 
   void set_auto_allocation(bool enabled);
   void set_work_area(void* work_area);
   void set_stream(Stream stream);
 
-  /// @param expected  The types that the calling function is for; none for cufftXtExec.
+  /// None restores the default.
+  void set_property(cufftProperty property, std::optional<long long> value);
+  long long property(cufftProperty property) const;
+
+  void set_linked_callback(Callback callback);
+  void set_pointer_callback(cufftXtCallbackType type, void** function, void** info);
+  void clear_callback(cufftXtCallbackType type);
+  void set_callback_shared_size(cufftXtCallbackType type, std::size_t bytes);
+
+  /// @param expected  The type that the calling function is for; none for cufftXtExec.
   void execute(std::optional<Types> expected, void* input, void* output, int direction);
 
  private:
-  void require_plan() const;
+  Planned& require_plan() const;
+  Callback& callback_for(cufftXtCallbackType type) { return is_store(type) ? store_ : load_; }
+  Problem with_linked_callbacks(Problem problem) const;
+  void replace_callback(Callback& slot, Callback replacement);
 
   mutable std::mutex mutex_;
-  bool auto_allocation_ = true;
-  Execution execution_;
-  Problem problem_;
-  std::unique_ptr<AnyPlan> plan_;
-  std::unique_ptr<AnyPlan> rearranging_plan_;
+  Options options_ = default_options;
+  Stream stream_ = nullptr;
+  void* work_area_ = nullptr;
+  std::map<cufftProperty, long long> properties_;
+  Callback load_;
+  Callback store_;
+  std::unique_ptr<Planned> plan_;
+  /// Runs instead while there are callbacks by pointer. They come after the caller has sized its work area, so this
+  /// plan has its own.
+  std::unique_ptr<Planned> relayed_plan_;
 };
-
-/// Numbers are positive, and are not given out again until all others have been.
-/// @throws Error  If there is no GPU.
-cufftHandle create_handle();
-std::shared_ptr<Handle> find_handle(cufftHandle number);
-void destroy_handle(cufftHandle number);
 
 }  // namespace fusefft::cufft

@@ -1,4 +1,4 @@
-// Exported so that no call ever reaches NVIDIA's library with one of our handles.
+// The calls for several GPUs. They are exported so that no call ever reaches NVIDIA's library with one of our handles.
 #include "cufft/status.hpp"
 
 using namespace fusefft::cufft;
@@ -11,16 +11,7 @@ cufftResult missing(const char* function) {
 
 }  // namespace
 
-cufftResult cufftXtSetCallback(cufftHandle, void**, cufftXtCallbackType, void**) { return missing(__func__); }
-cufftResult cufftXtClearCallback(cufftHandle, cufftXtCallbackType) { return missing(__func__); }
-cufftResult cufftXtSetCallbackSharedSize(cufftHandle, cufftXtCallbackType, size_t) { return missing(__func__); }
-cufftResult cufftXtSetJITCallback(cufftHandle, const char*, const void*, size_t, cufftXtCallbackType, void**) { return missing(__func__); }
-
-cufftResult cufftSetPlanPropertyInt64(cufftHandle, cufftProperty, long long) { return missing(__func__); }
-cufftResult cufftGetPlanPropertyInt64(cufftHandle, cufftProperty, long long*) { return missing(__func__); }
-cufftResult cufftResetPlanProperty(cufftHandle, cufftProperty) { return missing(__func__); }
-cufftResult cufftXtSetWorkAreaPolicy(cufftHandle, cufftXtWorkAreaPolicy, size_t*) { return missing(__func__); }
-
+// NOLINTBEGIN(readability-named-parameter)
 cufftResult cufftXtSetGPUs(cufftHandle, int, int*) { return missing(__func__); }
 cufftResult cufftXtMalloc(cufftHandle, cudaLibXtDesc**, cufftXtSubFormat) { return missing(__func__); }
 cufftResult cufftXtMemcpy(cufftHandle, void*, void*, cufftXtCopyType) { return missing(__func__); }
@@ -34,6 +25,8 @@ cufftResult cufftXtExecDescriptorC2R(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*
 cufftResult cufftXtExecDescriptorZ2Z(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int) { return missing(__func__); }
 cufftResult cufftXtExecDescriptorD2Z(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*) { return missing(__func__); }
 cufftResult cufftXtExecDescriptorZ2D(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*) { return missing(__func__); }
+// NOLINTEND(readability-named-parameter)
 
-cufftResult cufftDebug() { return missing(__func__); }
-cufftResult cufftXtMakePlanGuru64() { return missing(__func__); }
+// NVIDIA's library exports these two, but no header declares them.
+extern "C" cufftResult CUFFTAPI cufftDebug() { return missing(__func__); }
+extern "C" cufftResult CUFFTAPI cufftXtMakePlanGuru64() { return missing(__func__); }

@@ -1,7 +1,7 @@
 // cuFFT has four families of calls over the same arguments: MakePlan, Plan, GetSize and Estimate.
 #include <functional>
 
-#include "cufft/handle.hpp"
+#include "cufft/handle_table.hpp"
 #include "cufft/status.hpp"
 
 using namespace fusefft;
@@ -53,10 +53,7 @@ cufftResult estimate(const char* function, std::size_t* size, const Request& req
 }
 
 cufftResult get_size(const char* function, cufftHandle plan, std::size_t* size, const Request& request) {
-  return status_of(function, [&] {
-    find_handle(plan);
-    report(work_size(request()), size);
-  });
+  return status_of(function, [&] { report(find_handle(plan)->work_size(request()), size); });
 }
 
 }  // namespace
@@ -70,10 +67,6 @@ cufftResult cufftCreate(cufftHandle* handle) {
 
 cufftResult cufftDestroy(cufftHandle plan) {
   return plan == CUFFT_PLAN_NULL ? CUFFT_SUCCESS : status_of(__func__, [&] { destroy_handle(plan); });
-}
-
-cufftResult cufftSetAutoAllocation(cufftHandle plan, int enabled) {
-  return status_of(__func__, [&] { find_handle(plan)->set_auto_allocation(enabled != 0); });
 }
 
 cufftResult cufftGetSize(cufftHandle plan, std::size_t* size) {

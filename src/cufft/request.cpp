@@ -1,5 +1,6 @@
 #include "cufft/request.hpp"
 
+#include <array>
 #include <vector>
 
 #include "cufft/status.hpp"
@@ -9,7 +10,9 @@ namespace {
 
 Problem packed_problem(Types types, const std::vector<std::int64_t>& lengths, std::int64_t batch) {
   if (batch < 1) refuse(CUFFT_INVALID_SIZE, "the batch is {}. Make it at least 1.", batch);
-  return Problem::packed(types.kind, types.precision, lengths, batch);
+  Problem problem = Problem::packed(types.kind, types.precision, lengths, batch);
+  problem.input.storage = problem.output.storage = types.storage;
+  return problem;
 }
 
 /// Element (x, y, z) of batch entry b is at b * distance + ((x * embed[1] + y) * embed[2] + z) * stride.
@@ -45,15 +48,21 @@ Types types_of(cufftType type) {
 }
 
 Types types_of(cudaDataType input, cudaDataType output, cudaDataType execution) {
-  if (execution == CUDA_C_16F || execution == CUDA_C_16BF) {
-    refuse(CUFFT_NOT_IMPLEMENTED, "FuseFFT has no 16-bit transforms yet. Use float.");
-  }
-  if (execution == CUDA_C_32F || execution == CUDA_C_64F) {
-    const Precision precision = execution == CUDA_C_32F ? Precision::float32 : Precision::float64;
-    const cudaDataType real = execution == CUDA_C_32F ? CUDA_R_32F : CUDA_R_64F;
-    if (input == execution && output == execution) return {Kind::complex_to_complex, precision};
-    if (input == real && output == execution) return {Kind::real_to_complex, precision};
-    if (input == execution && output == real) return {Kind::complex_to_real, precision};
+  struct Family {
+    cudaDataType real;
+    cudaDataType complex;
+    Precision precision;
+    Storage storage;
+  };
+  constexpr std::array<Family, 4> families{{{CUDA_R_16F, CUDA_C_16F, Precision::float32, Storage::float16},
+                                            {CUDA_R_16BF, CUDA_C_16BF, Precision::float32, Storage::bfloat16},
+                                            {CUDA_R_32F, CUDA_C_32F, Precision::float32, Storage::full},
+                                            {CUDA_R_64F, CUDA_C_64F, Precision::float64, Storage::full}}};
+  for (const auto& [real, complex, precision, storage] : families) {
+    if (execution != complex) continue;
+    if (input == complex && output == complex) return {Kind::complex_to_complex, precision, storage};
+    if (input == real && output == complex) return {Kind::real_to_complex, precision, storage};
+    if (input == complex && output == real) return {Kind::complex_to_real, precision, storage};
   }
   refuse(CUFFT_INVALID_TYPE,
          "the data types {}, {} and {} make no transform. Give all one precision, and make the execution type and at "
@@ -77,7 +86,8 @@ Problem advanced_problem(Types types, int rank, const Integer* lengths, Embeddin
   Layout layout = problem.out_of_place.value_or(Layout{});
   set_strides(layout, &Axis::input_stride, input);
   set_strides(layout, &Axis::output_stride, output);
-  return Problem::strided(types.kind, types.precision, layout);
+  problem.out_of_place = problem.in_place = layout;
+  return problem;
 }
 
 template Problem advanced_problem(Types, int, const int*, Embedding<int>, Embedding<int>, int);

@@ -6,13 +6,14 @@
 
 #include <fusefft/problem.hpp>
 
-#include "cufft/interface.hpp"
+#include <cufftXt.h>
 
 namespace fusefft::cufft {
 
 struct Types {
   Kind kind = Kind::complex_to_complex;
   Precision precision = Precision::float32;
+  Storage storage = Storage::full;
 
   bool operator==(const Types&) const = default;
 };

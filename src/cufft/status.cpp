@@ -22,6 +22,7 @@ cufftResult status_for(ErrorCode code, cufftResult device_failure) {
     case ErrorCode::wrong_device: return CUFFT_INVALID_DEVICE;
     case ErrorCode::missing_dependency: return CUFFT_MISSING_DEPENDENCY;
     case ErrorCode::compile_failed: return CUFFT_NVRTC_FAILURE;
+    case ErrorCode::link_failed: return CUFFT_NVJITLINK_FAILURE;
     case ErrorCode::device_failed: break;
   }
   return device_failure;

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "cufft/interface.hpp"
+#include <cufftXt.h>
 
 namespace fusefft::cufft {
 

@@ -5,12 +5,22 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include <fusefft/access.hpp>
 #include <fusefft/device.hpp>
 
 #include "planner/gpu_model.hpp"
 
 namespace fusefft::gpu {
+
+/// A function of the user's that a kernel calls, and that the device has to declare and link.
+struct Import {
+  std::shared_ptr<const LinkedCallback> callback;
+  bool stores = false;
+  std::string_view element;  ///< float, float2, double or double2.
+};
 
 /// A translation unit that includes the embedded kernel headers and defines one kernel of one argument.
 struct KernelSource {
@@ -18,13 +28,26 @@ struct KernelSource {
   std::string text;
   int threads = 0;
   int shared_bytes = 0;
+  int resident_blocks = 1;
+  std::vector<Import> imports = {};
+  int callback_shared_bytes = 0;  ///< The most that a launch adds to `shared_bytes`.
+
+  /// Equal for equal kernels.
+  std::string identity() const;
+};
+
+struct Launch {
+  unsigned blocks = 0;
+  int shared_bytes = 0;
+  bool starts_early = false;  ///< See `wait_for_previous_kernel`.
+  Stream stream = nullptr;
 };
 
 class Kernel {
  public:
   virtual ~Kernel() = default;
   /// Only within `Device::submit`. The argument is copied before it returns.
-  virtual void launch(unsigned blocks, const void* argument, Stream stream) const = 0;
+  virtual void launch(const Launch& launch, const void* argument) const = 0;
 };
 
 /// Orders work across streams.

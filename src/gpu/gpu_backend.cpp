@@ -2,14 +2,37 @@
 
 #include <mutex>
 
+#include "gpu/portions.hpp"
 #include "gpu/recipe_executor.hpp"
+#include "gpu/relays.hpp"
 #include "planner/planner.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::gpu {
 namespace {
 
-Blueprint outline(const planner::Recipe& recipe) {
-  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()), .description = describe(recipe), .build = {}};
+/// A model alone is enough for drawing up blueprints. Building them takes the other two.
+struct Site {
+  const planner::GpuModel& model;
+  Device* device = nullptr;
+  TableStore* tables = nullptr;
+};
+
+Blueprint plan_at(const Site& site, const Transform& transform) {
+  const Planner again = [&](const Transform& part) { return plan_at(site, part); };
+  // Data that rests in the work area stays in the L2 cache, and the work area small, if the batch goes in portions.
+  const auto portions_for = [&](std::int64_t resting_bytes) {
+    return can_go_in_portions(transform) ? divide_up(resting_bytes, site.model.scratch_bytes) : 1;
+  };
+  if (const std::int64_t staging = staging_bytes(transform); staging > 0) {
+    const std::int64_t portions = portions_for(staging);
+    return portions > 1 ? in_portions(transform, portions, again) : with_relays(transform, again, site.device);
+  }
+  const planner::Recipe recipe = planner::choose_recipe(transform, site.model);
+  if (const std::int64_t portions = portions_for(recipe.holding_bytes); portions > 1) return in_portions(transform, portions, again);
+  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()),
+          .description = describe(recipe),
+          .build = [=] { return make_executor(recipe, transform.input, transform.output, *site.device, *site.tables); }};
 }
 
 class FencedWorkArea final : public WorkArea {
@@ -34,12 +57,7 @@ class GpuBackend final : public Backend {
 
   std::string name() const override { return model_.name; }
 
-  Blueprint plan(const Transform& transform) override {
-    planner::Recipe recipe = planner::choose_recipe(transform, model_);
-    Blueprint blueprint = outline(recipe);
-    blueprint.build = [this, recipe = std::move(recipe)] { return make_executor(recipe, *device_, tables_); };
-    return blueprint;
-  }
+  Blueprint plan(const Transform& transform) override { return plan_at({model_, device_.get(), &tables_}, transform); }
 
   std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) override {
     return std::make_unique<FencedWorkArea>(*device_, bytes);
@@ -62,7 +80,7 @@ std::shared_ptr<Backend> make_backend(std::unique_ptr<Device> device, std::optio
 }
 
 Blueprint outline(const Transform& transform, const planner::GpuModel& model) {
-  return outline(planner::choose_recipe(transform, model));
+  return plan_at({model}, transform);
 }
 
 }  // namespace fusefft::gpu

@@ -9,7 +9,8 @@
 namespace fusefft::gpu {
 
 /// The pass's shape as a constant, and a kernel that calls `run_pass` with it.
-KernelSource source_of(const planner::Pass& pass);
+/// @param input, output  Of the whole transform, for their callbacks.
+KernelSource source_of(const planner::Pass& pass, const Access& input = {}, const Access& output = {});
 
 struct Header {
   const char* name;

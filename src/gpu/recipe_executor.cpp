@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "gpu/kernel_source.hpp"
-#include "planner/tile_shape.hpp"
+#include "support/environment.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -21,14 +22,17 @@ kernel::Divisor divisor_of(std::int64_t length) {
 
 /// Everything but the tables and what each call brings.
 template <class Real>
-kernel::Arguments<Real> arguments_of(const planner::Job& job) {
+kernel::Arguments<Real> arguments_of(const planner::Pass& pass) {
+  const planner::Job& job = pass.job;
   kernel::Arguments<Real> arguments{.length = job.length,
                                     .position_stride = job.position_stride,
                                     .half_spectrum_stride = job.half_spectrum_stride,
+                                    .prefetch_lines = pass.prefetch.lines,
+                                    .prefetch_bytes = pass.prefetch.bytes,
                                     .line_count = job.line_count()};
   for (std::size_t axis = 0; axis < job.axes.size(); ++axis) {
-    arguments.input_strides[axis] = job.axes[axis].input_stride;
-    arguments.output_strides[axis] = job.axes[axis].output_stride;
+    arguments.input.strides[axis] = job.axes[axis].input_stride;
+    arguments.output.strides[axis] = job.axes[axis].output_stride;
   }
   for (std::size_t axis = 0; axis < job.lines.size(); ++axis) {
     arguments.line_axes[axis] = job.lines[axis];
@@ -37,98 +41,102 @@ kernel::Arguments<Real> arguments_of(const planner::Job& job) {
   return arguments;
 }
 
-template <class Real>
-void set_prefetch(const planner::Pass& pass, kernel::Arguments<Real>& arguments) {
-  if (pass.shape.prefetch == 0) return;
-  const int lines = pass.shape.lengths[3];
-  const int bytes = sizeof(Real) * (pass.shape.input.values == kernel::Values::real ? 1 : 2);
-  arguments.prefetch_lines = pass.prefetch_blocks * lines;
-  const int count = pass.shape.stored_count(pass.shape.input);
-  if (pass.job.axes[0].input_stride == 1) {
-    const int total = (pass.shape.input.chirp ? int(pass.job.chirped_inputs) * lines : count) * bytes;
-    arguments.prefetch_bytes = pass.shape.prefetch % 10 == 1 ? total / 16 * 16 : 64;
-    arguments.prefetch_count = total / 64;
-    arguments.prefetch_stride = 64;
-  } else {
-    arguments.prefetch_bytes = lines * bytes;
-    arguments.prefetch_count = pass.shape.input.chirp ? pass.shape.input.reach / 2 : count / lines;
-    arguments.prefetch_stride = pass.job.axes[0].input_stride * bytes;
-  }
+/// An early start saves a microsecond or two. But it keeps the last kernel's division of L1 and shared memory, which
+/// costs a long kernel more.
+bool gains_by_early_start(const planner::Pass& pass) { return pass.microseconds < (environment("EARLY").empty() ? 40 : std::stod(environment("EARLY"))); }
+
+/// Gives a callback its arguments, and its shared memory after all that the launch has so far.
+void equip_callback(const kernel::Port& port, const CallbackArguments& arguments, kernel::Array& array, Launch& launch) {
+  if (port.medium != kernel::Medium::callback) return;
+  array.callback_info = arguments.info;
+  if (arguments.shared_bytes == 0) return;
+  array.callback_shared = round_up(launch.shared_bytes, kernel::callback_alignment);
+  launch.shared_bytes = array.callback_shared + arguments.shared_bytes;
 }
 
 template <class Real>
 class RecipeExecutor final : public Executor {
  public:
-  RecipeExecutor(planner::Recipe recipe, Device& device, TableStore& tables) : recipe_(std::move(recipe)), device_(device) {
+  RecipeExecutor(planner::Recipe recipe, const Access& input, const Access& output, Device& device, TableStore& tables) : recipe_(std::move(recipe)), device_(device) {
     std::vector<std::future<std::shared_ptr<const Kernel>>> kernels;
     for (const Sweep& sweep : recipe_.sweeps) {
       for (const planner::Pass& pass : sweep.passes) {
-        kernels.push_back(std::async(std::launch::async, [&] { return device.compile(source_of(pass)); }));
+        kernels.push_back(std::async(std::launch::async, [&] { return device.compile(source_of(pass, input, output)); }));
       }
     }
     auto kernel = kernels.begin();
     for (const Sweep& sweep : recipe_.sweeps) {
-      std::vector<Launch>& launches = launches_.emplace_back();
+      std::vector<ReadyPass>& passes = passes_.emplace_back();
       for (const planner::Pass& pass : sweep.passes) {
-        Launch launch{.arguments = arguments_of<Real>(pass.job), .blocks = static_cast<unsigned>(pass.blocks())};
-        set_prefetch(pass, launch.arguments);
-        launch.tables = tables.attach(pass, launch.arguments);
-        launch.kernel = kernel++->get();
-        launches.push_back(std::move(launch));
+        ReadyPass ready{.arguments = arguments_of<Real>(pass),
+                        .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes(), gains_by_early_start(pass)}};
+        ready.tables = tables.attach(pass, ready.arguments);
+        ready.kernel = kernel++->get();
+        passes.push_back(std::move(ready));
       }
     }
   }
 
   void run(const Call& call) const override {
     device_.submit([this, &call] {
-      for (std::size_t index = 0; index < launches_.size(); ++index) {
+      for (std::size_t index = 0; index < passes_.size(); ++index) {
         const Sweep& sweep = recipe_.sweeps[index];
         for_each_offset(sweep.repeats,
-                        [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, launches_[index], call, source, target); },
+                        [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, passes_[index], call, source, target); },
                         sweep.source_offset, sweep.target_offset);
       }
     });
   }
 
  private:
-  struct Launch {
+  struct ReadyPass {
     kernel::Arguments<Real> arguments;
-    unsigned blocks = 0;
+    Launch launch;
     std::vector<Table> tables = {};
     std::shared_ptr<const Kernel> kernel = {};
   };
 
-  void run_sweep(const Sweep& sweep, const std::vector<Launch>& launches, const Call& call, std::int64_t source_offset,
+  void run_sweep(const Sweep& sweep, const std::vector<ReadyPass>& passes, const Call& call, std::int64_t source_offset,
                  std::int64_t target_offset) const {
-    const auto address_of = [&](Role role) {
-      if (role == Role::scratch) return call.address_of(Place::holding) + recipe_.holding_bytes;
-      return role == Role::source ? call.address_of(sweep.from) + source_offset : call.address_of(sweep.to) + target_offset;
+    const auto aim = [&](kernel::Array& array, Role role) {
+      if (role == Role::scratch) {
+        array.address = call.address_of(Place::holding) + recipe_.holding_bytes;
+      } else {
+        const Place place = role == Role::source ? sweep.from : sweep.to;
+        array.address = call.address_of(place);
+        array.start = call.start_of(place) + (role == Role::source ? source_offset : target_offset);
+      }
     };
     // The inverse transform is the forward one between two conjugations.
     const Real sign = call.direction == Direction::forward ? 1 : -1;
     const auto scale = static_cast<Real>(sweep.scales ? call.scale : 1);
-    for (std::size_t index = 0; index < launches.size(); ++index) {
-      kernel::Arguments<Real> arguments = launches[index].arguments;
-      arguments.input = address_of(sweep.passes[index].job.from);
-      arguments.output = address_of(sweep.passes[index].job.to);
+    for (std::size_t index = 0; index < passes.size(); ++index) {
+      const planner::Job& job = sweep.passes[index].job;
+      kernel::Arguments<Real> arguments = passes[index].arguments;
+      Launch launch = passes[index].launch;
+      launch.stream = call.stream;
+      aim(arguments.input, job.from);
+      aim(arguments.output, job.to);
+      equip_callback(job.input, call.load, arguments.input, launch);
+      equip_callback(job.output, call.store, arguments.output, launch);
       if (index == 0) arguments.input_sign = sign;
-      if (index + 1 == launches.size()) arguments.output_factors = {scale, scale * sign};
-      launches[index].kernel->launch(launches[index].blocks, &arguments, call.stream);
+      if (index + 1 == passes.size()) arguments.output_factors = {scale, scale * sign};
+      passes[index].kernel->launch(launch, &arguments);
     }
   }
 
   planner::Recipe recipe_;
   Device& device_;
-  std::vector<std::vector<Launch>> launches_;  ///< For each pass of each sweep.
+  std::vector<std::vector<ReadyPass>> passes_;  ///< For each sweep.
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, Device& device, TableStore& tables) {
+std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, const Access& input, const Access& output, Device& device, TableStore& tables) {
   if (recipe.sweeps.front().passes.front().job.precision == Precision::float32) {
-    return std::make_unique<RecipeExecutor<float>>(recipe, device, tables);
+    return std::make_unique<RecipeExecutor<float>>(recipe, input, output, device, tables);
   }
-  return std::make_unique<RecipeExecutor<double>>(recipe, device, tables);
+  return std::make_unique<RecipeExecutor<double>>(recipe, input, output, device, tables);
 }
 
 }  // namespace fusefft::gpu

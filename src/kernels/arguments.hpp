@@ -7,6 +7,7 @@
 namespace fusefft::kernel {
 
 inline constexpr int most_line_axes = 6;
+inline constexpr int callback_alignment = 16;  ///< Of a callback's shared memory.
 
 /// An axis of the data that a pass does not transform.
 struct LineAxis {
@@ -22,12 +23,19 @@ struct Divisor {
   int shift = 0;                 ///< log2(d), rounded up, less 1.
 };
 
+/// What a pass reads or writes. A part of the batch keeps the address of the whole, which is what callbacks expect.
+struct Array {
+  void* address = nullptr;
+  Index start = 0;  ///< The offset of the first line.
+  Index strides[most_tile_axes] = {};
+  void* callback_info = nullptr;
+  int callback_shared = -1;  ///< Where the callback's shared memory starts, if it has any.
+};
+
 template <class Real>
 struct Arguments {
-  const void* input = nullptr;
-  void* output = nullptr;
-  Index input_strides[most_tile_axes] = {};
-  Index output_strides[most_tile_axes] = {};
+  Array input = {};
+  Array output = {};
 
   Real input_sign = 1;    ///< On imaginary parts: -1 conjugates.
   Complex<Real> output_factors{1, 1};  ///< On the real and on the imaginary part.
@@ -45,10 +53,8 @@ struct Arguments {
   const Complex<Real>* filter = nullptr;
   const int* rader_slots = nullptr;
 
-  Index prefetch_lines = 0;  ///< How far ahead.
-  int prefetch_count = 0;
-  int prefetch_bytes = 0;
-  Index prefetch_stride = 0;
+  Index prefetch_lines = 0;     ///< How far ahead the tile is whose input a block asks the L2 cache for.
+  unsigned prefetch_bytes = 0;  ///< A multiple of 16, or 0 for no prefetch.
 
   Index line_count = 0;
   LineAxis line_axes[most_line_axes] = {};  ///< Fastest first.

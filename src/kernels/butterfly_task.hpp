@@ -20,6 +20,7 @@ class ButterflyTask {
   static constexpr bool last = StepIndex + 1 == Pass::shape.step_count;
 
  public:
+  static constexpr bool reads_global_memory = first;
   static constexpr int size = digit.extent();
   static constexpr int count = Pass::shape.point_count() / size;
 

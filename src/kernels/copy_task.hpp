@@ -17,6 +17,7 @@ class CopyTask {
   static constexpr bool folds = first_digit.real && port.values == Values::half_spectrum;
 
  public:
+  static constexpr bool reads_global_memory = end == End::input;
   static constexpr int size = Pass::shape.copy_depth(StepIndex);
   static constexpr int count = Pass::shape.stored_count(port) / size;
 

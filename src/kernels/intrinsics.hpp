@@ -8,7 +8,15 @@
 
 namespace fusefft::kernel {
 
-FUSEFFT_INLINE unsigned thread_index() { return threadIdx.x; }
+/// Opaque to the compiler, which would otherwise keep one step's addresses and twiddles in registers for a later one.
+template <unsigned Threads>
+FUSEFFT_INLINE unsigned thread_index() {
+  unsigned index = 0;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+  __builtin_assume(index < Threads);
+  return index;
+}
+
 FUSEFFT_INLINE unsigned block_index() { return blockIdx.x; }
 FUSEFFT_INLINE void synchronize_block() { __syncthreads(); }
 
@@ -32,31 +40,46 @@ FUSEFFT_INLINE Pair<double> read_table(const Pair<double>* entry) {
   return {value.x, value.y};
 }
 
-template <int Mode, class T>
-FUSEFFT_INLINE T load_data(const T* p) {
-  if constexpr (Mode == 0) return *p;
-  union { T t; float f; float2 g; double2 d; } u;
-  if constexpr (Mode == 1) { if constexpr (sizeof(T) == 4) u.f = __ldcs((const float*)p); else if constexpr (sizeof(T) == 8) u.g = __ldcs((const float2*)p); else u.d = __ldcs((const double2*)p); }
-#define LOAD(M, H) if constexpr (Mode == M) { if constexpr (sizeof(T) == 4) asm volatile("ld.global" H ".f32 %0, [%1];" : "=f"(u.f) : "l"(p)); else if constexpr (sizeof(T) == 8) asm volatile("ld.global" H ".v2.f32 {%0,%1}, [%2];" : "=f"(u.g.x), "=f"(u.g.y) : "l"(p)); else asm volatile("ld.global" H ".v2.f64 {%0,%1}, [%2];" : "=d"(u.d.x), "=d"(u.d.y) : "l"(p)); }
-  LOAD(2, ".L2::128B") LOAD(3, ".L2::256B")
-  return u.t;
+/// A read that also brings the 256 bytes around it into the L2 cache, so that DRAM serves them in one burst.
+template <class Value>
+FUSEFFT_INLINE Value read_with_neighbours(const Value* address) {
+#if __CUDA_ARCH__ >= 800
+  unsigned words[sizeof(Value) / 4];
+  if constexpr (sizeof(Value) == 4) {
+    asm volatile("ld.global.L2::256B.b32 %0, [%1];" : "=r"(words[0]) : "l"(address));
+  } else if constexpr (sizeof(Value) == 8) {
+    asm volatile("ld.global.L2::256B.v2.b32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
+  } else {
+    asm volatile("ld.global.L2::256B.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "l"(address));
+  }
+  return __builtin_bit_cast(Value, words);
+#else
+  return *address;
+#endif
 }
-template <int Mode, class T>
-FUSEFFT_INLINE void store_data(T* p, T v) {
-  union { T t; float f; float2 g; double2 d; } u; u.t = v;
-  if constexpr (Mode != 1) *p = v; else if constexpr (sizeof(T) == 4) __stcs((float*)p, u.f); else if constexpr (sizeof(T) == 8) __stcs((float2*)p, u.g); else __stcs((double2*)p, u.d);
+
+FUSEFFT_INLINE float from_float16(unsigned short bits) {
+  float value = 0;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+}
+
+FUSEFFT_INLINE unsigned short to_float16(float value) {
+  unsigned short bits = 0;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
 }
 
 FUSEFFT_INLINE unsigned long multiply_high(unsigned long a, unsigned long b) { return __umul64hi(a, b); }
 
-/// Starts moving an aligned range of global memory into the L2 cache. Needs sm_90.
+/// Starts moving an aligned range of global memory into the L2 cache. Does nothing before sm_90.
 FUSEFFT_INLINE void prefetch(const char* address, unsigned bytes) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
 #endif
 }
-
-FUSEFFT_INLINE void prefetch_sector(const char* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 /// From sm_90, a kernel may start while the one before it on the stream is finishing. It then waits here, before it
 /// touches any data, and lets its own successor start likewise.

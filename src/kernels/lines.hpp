@@ -30,7 +30,7 @@ FUSEFFT_INLINE bool line_exists(const Arguments<Real>& arguments, int line_in_ti
 template <class Pass, class Real>
 FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
   constexpr int count = Pass::shape.line_axis_count;
-  Line line;
+  Line line{.input_offset = arguments.input.start, .output_offset = arguments.output.start};
   FUSEFFT_UNROLL
   for (int axis = 0; axis < count; ++axis) {
     const LineAxis& along = arguments.line_axes[axis];

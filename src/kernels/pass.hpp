@@ -1,4 +1,4 @@
-// The one kernel. A `Pass` is a type with a `Real` and a constant `shape`.
+// The one kernel. A `Pass` is a type with a `Real`, a constant `shape`, and `load` and `store` for its callbacks.
 #pragma once
 
 #include "kernels/butterfly_task.hpp"
@@ -7,23 +7,16 @@
 
 namespace fusefft::kernel {
 
+/// Keeps DRAM busy while this block computes, and lets a later block find its input in the L2 cache.
 template <class Pass, class Real>
 FUSEFFT_INLINE void prefetch_later_tile(const Arguments<Real>& arguments) {
-  constexpr int mode = Pass::shape.prefetch % 10;
-  constexpr int lines = Pass::shape.lengths[line_axis];
-  constexpr int threads = Pass::shape.threads;
-  constexpr Index bytes = Pass::shape.input.values == Values::real ? sizeof(Real) : 2 * sizeof(Real);
+  constexpr Port port = Pass::shape.input;
+  constexpr Index bytes = (is_narrow(port.medium) ? sizeof(Narrow) : sizeof(Real)) * (port.values == Values::real ? 1 : 2);
+  if (arguments.prefetch_bytes == 0 || thread_index<Pass::shape.threads>() != 0) return;
   const Index first = line_number<Pass>(0) + arguments.prefetch_lines;
-  if (first + 2 * lines > arguments.line_count) return;
-  const char* start = static_cast<const char*>(arguments.input) + find_line<Pass>(arguments, first).input_offset * bytes;
-  if constexpr (mode == 1) {
-    start += -reinterpret_cast<unsigned long>(start) % 16;
-    if (thread_index() == 0) prefetch(start, arguments.prefetch_bytes);
-  } else {
-    for (int run = thread_index(); run < arguments.prefetch_count; run += threads) {
-      for (int byte = 0; byte < arguments.prefetch_bytes; byte += 64) prefetch_sector(start + run * arguments.prefetch_stride + byte);
-    }
-  }
+  if (first + Pass::shape.lengths[line_axis] > arguments.line_count) return;
+  const char* start = static_cast<const char*>(arguments.input.address) + find_line<Pass>(arguments, first).input_offset * bytes;
+  prefetch(start + -reinterpret_cast<unsigned long>(start) % 16, arguments.prefetch_bytes);
 }
 
 template <class Pass>
@@ -32,7 +25,7 @@ FUSEFFT_INLINE void run_pass(const Arguments<typename Pass::Real>& arguments) {
   for_each_constant<Pass::shape.step_count>([&](auto step) {
     // A step writes only the slots that it read, so one barrier between steps is enough.
     if constexpr (step.value > 0) synchronize_block();
-    if constexpr (Pass::shape.prefetch % 10 > 0 && step.value == Pass::shape.prefetch / 10 % 10) prefetch_later_tile<Pass>(arguments);
+    if constexpr (step.value == 1) prefetch_later_tile<Pass>(arguments);
     if constexpr (Pass::shape.steps[step.value].operation == Operation::copy) {
       run_tasks<Pass, CopyTask<Pass, step.value>>(arguments);
     } else {

@@ -1,7 +1,8 @@
 // The stages between global memory and a thread's registers. Only `fetch` and `store` touch the caller's data, and
-// they touch each element once.
+// they touch each element once, as callbacks require.
 #pragma once
 
+#include "kernels/elements.hpp"
 #include "kernels/site.hpp"
 
 namespace fusefft::kernel {
@@ -17,8 +18,11 @@ FUSEFFT_INLINE Complex<Real> fetch(const Arguments<Real>& arguments, const Site<
     wanted = wanted || !site.has_computed_mirror();
   }
   if (!wanted) return {};
-  if constexpr (values == Values::real) return {load_data<Pass::shape.prefetch / 100>(static_cast<const Real*>(arguments.input) + offset), 0};
-  return load_data<Pass::shape.prefetch / 100>(static_cast<const Complex<Real>*>(arguments.input) + offset);
+  if constexpr (values == Values::real) {
+    return {read_element<Pass, Real>(arguments.input, offset), 0};
+  } else {
+    return read_element<Pass, Complex<Real>>(arguments.input, offset);
+  }
 }
 
 template <class Pass, class Real>
@@ -59,9 +63,9 @@ FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End
   if (!wanted) return;
   const Complex<Real> factors = arguments.output_factors;
   if constexpr (port.values == Values::real) {
-    store_data<Pass::shape.prefetch / 100>(static_cast<Real*>(arguments.output) + offset, value.re * factors.re);
+    write_element<Pass>(arguments.output, offset, value.re * factors.re);
   } else {
-    store_data<Pass::shape.prefetch / 100>(static_cast<Complex<Real>*>(arguments.output) + offset, Complex<Real>{value.re * factors.re, value.im * factors.im});
+    write_element<Pass>(arguments.output, offset, Complex<Real>{value.re * factors.re, value.im * factors.im});
   }
 }
 

@@ -6,31 +6,42 @@
 
 namespace fusefft::kernel {
 
-/// Runs `Task` for every number below `Task::count`. A thread fetches for several tasks before it finishes any, so
-/// that their reads overlap.
+/// Runs `Task` for every number below `Task::count`, in groups that are unrolled. A thread that reads global memory
+/// fetches for a whole group before it finishes any of it, so that the reads overlap.
 template <class Pass, class Task>
 FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
+  using Held = Complex<typename Pass::Real>[Task::size];
   constexpr unsigned threads = Pass::shape.threads;
   constexpr int rounds = (Task::count + threads - 1) / threads;
   constexpr int most_together = Task::size < Pass::shape.points_in_flight ? Pass::shape.points_in_flight / Task::size : 1;
   constexpr int groups = (rounds + most_together - 1) / most_together;
   constexpr int together = (rounds + groups - 1) / groups;
   constexpr bool exact = groups * together * threads == Task::count;
+  const unsigned thread = thread_index<threads>();
 
   FUSEFFT_KEEP_LOOP
   for (int group = 0; group < groups; ++group) {
-    Complex<typename Pass::Real> values[together][Task::size];
     const auto for_each_task = [&](const auto& body) {
       FUSEFFT_UNROLL
       for (int round = 0; round < together; ++round) {
-        const unsigned number = thread_index() + (group * together + round) * threads;
+        const unsigned number = thread + (group * together + round) * threads;
         if (!exact && number >= Task::count) continue;
         const Task task(arguments, number);
-        if (task.is_needed()) body(task, values[round]);
+        if (task.is_needed()) body(task, round);
       }
     };
-    for_each_task([](const Task& task, auto& held) { task.fetch(held); });
-    for_each_task([](const Task& task, auto& held) { task.finish(held); });
+    if constexpr (Task::reads_global_memory && together > 1) {
+      // Left undefined for a skipped task, these would take up registers from the start of the kernel.
+      Held held[together] = {};
+      for_each_task([&](const Task& task, int round) { task.fetch(held[round]); });
+      for_each_task([&](const Task& task, int round) { task.finish(held[round]); });
+    } else {
+      for_each_task([](const Task& task, int /*round*/) {
+        Held held;
+        task.fetch(held);
+        task.finish(held);
+      });
+    }
   }
 }
 

@@ -59,9 +59,21 @@ enum class Values {
   half_spectrum,  ///< Bins 0 to N / 2 of axis 0, which stand for the others too.
 };
 
+/// How the reals of an element get between global memory and registers.
+enum class Medium {
+  plain,
+  shared_sectors,  ///< Plain, in pieces so short that the blocks beside this one will want the bytes around them.
+  float16,
+  bfloat16,
+  callback,  ///< Through `Pass::load` or `Pass::store`.
+};
+
+constexpr bool is_narrow(Medium medium) { return medium == Medium::float16 || medium == Medium::bfloat16; }
+
 /// One end of a pass in global memory, and the stages that values go through there. Stages concern axis 0.
 struct Port {
   Values values = Values::complex;
+  Medium medium = Medium::plain;
   Domain domain = Domain::signal;
   bool unit_stride = false;  ///< Along axis 0, which makes every offset within a butterfly a constant.
   bool twiddle = false;      ///< The twiddle between two passes of a long axis.
@@ -84,7 +96,6 @@ struct Shape {
   int fold_period = 1;
   /// Axis 0 is one longer than its digits, and in Rader's order. Each line keeps point 0 in a slot after the others.
   bool rader = false;
-  int prefetch = 0;
 
   Port input = {};
   Port output = {};

@@ -73,7 +73,8 @@ class Site {
   /// True for a bin that is its own mirror, and so has no imaginary part.
   FUSEFFT_INLINE bool is_own_mirror() const {
     const Point mirror = mirror_of<Pass>(point_);
-    return is_on_rim() && mirror.index[1] == point_.index[1] && mirror.index[2] == point_.index[2];
+    const int apart = (mirror.index[1] ^ point_.index[1]) | (mirror.index[2] ^ point_.index[2]);  // with no branch
+    return is_on_rim() && apart == 0;
   }
 
  private:
@@ -93,7 +94,7 @@ class Site {
   template <int Axis>
   FUSEFFT_INLINE Index offset_along(Index steps) const {
     if constexpr (Axis == 0 && port.unit_stride) return steps;
-    return steps * (At == End::input ? arguments_.input_strides : arguments_.output_strides)[Axis];
+    return steps * (At == End::input ? arguments_.input : arguments_.output).strides[Axis];
   }
 
   FUSEFFT_INLINE Index offset_across(const Point& point) const {

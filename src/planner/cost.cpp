@@ -1,35 +1,42 @@
 #include "planner/cost.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <tuple>
 
 namespace fusefft::planner {
 namespace {
-constexpr double cycles_per_microsecond = 1755;
-constexpr double bytes_per_cycle = 12.9;
-constexpr double launch_microseconds = 2.5;
+
+double bytes_per_cycle(const GpuModel& gpu) { return 1000.0 * gpu.gigabytes_per_second / gpu.megahertz / gpu.multiprocessors; }
+
 }  // namespace
 
-double predict_microseconds(const Workload& work, std::int64_t blocks, int resident, const GpuModel& gpu) {
-  const auto& [input, output] = std::tie(work.input, work.output);
-  const double memory = (input.bytes + output.bytes + 8 * input.segments + 14 * output.segments +
-                         10 * input.ragged_segments + 30 * output.ragged_segments) / bytes_per_cycle;
-  const double issue = work.instructions / 3.4;
-  const double cache = work.shared_cycles + 1.5 * (input.cache_lines + output.cache_lines);
-  const double link = 0.5 * input.sectors + 1.0 * output.sectors + work.table_bytes / 128 + 0.5 * output.cache_lines;
-  const double alone = 1200 * work.fetch_rounds + 150 * work.steps + 500 + 0.7 * link +
-                       std::max(2 * work.serial_instructions, issue + 0.3 * cache);
-  const double each = static_cast<double>(blocks) / gpu.multiprocessors;
-  const auto power = [](double cycles) { return cycles * cycles * cycles * cycles * cycles * cycles; };
-  const double busiest = std::ceil(each);
-  const double cycles = std::pow(power(memory * each) + power(issue * busiest) + power(cache * busiest) + power(link * busiest) +
-                                     power(alone * std::ceil(each / resident)), 1.0 / 6);
-  return launch_microseconds + cycles / cycles_per_microsecond;
+const CostModel fitted_model{
+    .launch = 4350, .sharpness = 3.79, .byte = 1.03, .input_segment = 13.7, .output_segment = 25.5, .ragged_input_segment = 8.53, .ragged_output_segment = 109, .instruction = 0.157, .shared_cycle = 0.131, .cache_line = 0.152, .input_sector = 0.0855, .output_sector = 0.308, .partial_output_sector = 1.14, .table_byte = 0.004, .line_in_flight = 154, .latency = 664, .prefetched_latency = 360, .step = 90, .serial_instruction = 1.36, .block_instruction = 0.16,
+};
+
+double predict_microseconds(const Workload& work, const GpuModel& gpu, const CostModel& model) {
+  const Traffic& input = work.input;
+  const Traffic& output = work.output;
+  const double bytes = model.byte * (input.bytes + output.bytes) + model.input_segment * input.segments +
+                       model.output_segment * output.segments + model.ragged_input_segment * input.ragged_segments +
+                       model.ragged_output_segment * output.ragged_segments;
+  const double latency = std::lerp(model.latency, model.prefetched_latency, work.prefetched);
+  const double turn = model.instruction * work.instructions + model.shared_cycle * work.shared_cycles +
+                      model.cache_line * (input.cache_lines + output.cache_lines) + model.input_sector * input.sectors +
+                      model.output_sector * output.sectors + model.partial_output_sector * (output.sectors - output.bytes / sector_bytes) +
+                      model.table_byte * work.table_bytes + latency * model.line_in_flight * input.cache_lines / work.cache_bytes;
+  const double wait = latency * work.fetch_rounds + model.step * work.steps + model.serial_instruction * work.serial_instructions +
+                      model.block_instruction * work.instructions;
+
+  const double blocks = work.blocks / gpu.multiprocessors;
+  const double memory = blocks * bytes / bytes_per_cycle(gpu);
+  const double processor = std::ceil(blocks) * turn + std::ceil(blocks / work.resident_blocks) * wait;
+  const double cycles = memory * std::pow(1 + std::pow(processor / memory, model.sharpness), 1 / model.sharpness);
+  return (model.launch + cycles) / gpu.megahertz;
 }
 
 double copy_microseconds(double bytes, const GpuModel& gpu) {
-  return launch_microseconds + 2 * bytes / gpu.multiprocessors / bytes_per_cycle / cycles_per_microsecond;
+  const double cycles = 2 * bytes * fitted_model.byte / gpu.multiprocessors / bytes_per_cycle(gpu);
+  return (fitted_model.launch + cycles) / gpu.megahertz;
 }
 
 }  // namespace fusefft::planner

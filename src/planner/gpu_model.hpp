@@ -6,6 +6,9 @@
 
 namespace fusefft::planner {
 
+inline constexpr int reserved_shared_bytes = 1024;  ///< What the system takes for each block.
+inline constexpr int least_cache_bytes = 28 << 10;  ///< Of L1, when shared memory has all it can.
+
 /// All that the planner knows of a GPU. The same model always gives the same recipe.
 struct GpuModel {
   std::string name;
@@ -16,6 +19,8 @@ struct GpuModel {
   int threads_per_multiprocessor = 0;
   int blocks_per_multiprocessor = 0;
   int double_slowdown = 0;  ///< Float operations in the time of one double operation.
+  int megahertz = 0;
+  int gigabytes_per_second = 0;  ///< The peak of its DRAM.
   /// Scratch beyond this is avoided by taking the batch a part at a time.
   long scratch_bytes = 32L << 20;
 };

@@ -13,6 +13,7 @@ namespace {
 std::optional<Sweep> best_sweep(const Transform& transform, const GpuModel& gpu) {
   std::optional<Sweep> best;
   for (const Rule rule : {try_one_tile, try_rader, try_bluestein}) keep_faster(best, rule(transform, gpu));
+  if (best && transform.least_work_area) return best;
 
   // Several passes need scratch, which cuFFT programs do not expect for short lengths, so they must win clearly.
   const auto bytes = static_cast<double>(point_count(complex_axes(transform)) * complex_bytes(transform.precision));
@@ -23,8 +24,10 @@ std::optional<Sweep> best_sweep(const Transform& transform, const GpuModel& gpu)
 }
 
 /// Into how many parts the batch must be cut for a sweep to keep within the limits.
-std::int64_t parts_needed(const Sweep& sweep, const GpuModel& gpu) {
-  std::int64_t parts = std::max<std::int64_t>(1, divide_up(sweep.scratch_bytes, gpu.scratch_bytes));
+std::int64_t parts_needed(const Sweep& sweep, std::int64_t entries, const GpuModel& gpu) {
+  // Parts of 32 MiB ran up to a quarter slower than the whole on an H200, so long entries get more.
+  const std::int64_t most_scratch = std::clamp(sweep.scratch_bytes / entries * 128, gpu.scratch_bytes, 8 * gpu.scratch_bytes);
+  std::int64_t parts = std::max<std::int64_t>(1, divide_up(sweep.scratch_bytes, most_scratch));
   for (const Pass& pass : sweep.passes) parts = std::max(parts, divide_up<std::int64_t>(pass.blocks(), INT_MAX));
   return parts;
 }
@@ -32,24 +35,15 @@ std::int64_t parts_needed(const Sweep& sweep, const GpuModel& gpu) {
 /// Takes the outermost batch axis `step` entries at a time, and then what is left of it.
 std::vector<Sweep> plan_in_parts(const Transform& transform, std::int64_t step, const GpuModel& gpu) {
   const Axis outer = transform.batch.back();
-  const std::int64_t input_bytes = outer.input_stride * element_bytes(transform.kind, transform.precision, Side::input);
-  const std::int64_t output_bytes = outer.output_stride * element_bytes(transform.kind, transform.precision, Side::output);
-  const auto plan_entries = [&](std::int64_t count) {
-    Transform part = transform;
-    part.batch.back().length = count;
-    if (count == 1) part.batch.pop_back();
-    return plan_leg(part, gpu);
-  };
-
-  std::vector<Sweep> sweeps = plan_entries(step);
+  std::vector<Sweep> sweeps = plan_leg(with_outer_length(transform, step), gpu);
   const std::int64_t whole_parts = outer.length / step;
-  for (Sweep& sweep : sweeps) sweep.repeats.push_back({whole_parts, step * input_bytes, step * output_bytes});
+  for (Sweep& sweep : sweeps) sweep.repeats.push_back({whole_parts, step * outer.input_stride, step * outer.output_stride});
   if (sweeps.empty() || outer.length % step == 0) return sweeps;
-  std::vector<Sweep> rest = plan_entries(outer.length % step);
+  std::vector<Sweep> rest = plan_leg(with_outer_length(transform, outer.length % step), gpu);
   if (rest.empty()) return {};
   for (Sweep& sweep : rest) {
-    sweep.source_offset += whole_parts * step * input_bytes;
-    sweep.target_offset += whole_parts * step * output_bytes;
+    sweep.source_offset += whole_parts * step * outer.input_stride;
+    sweep.target_offset += whole_parts * step * outer.output_stride;
     sweeps.push_back(std::move(sweep));
   }
   return sweeps;
@@ -65,7 +59,7 @@ std::vector<Sweep> plan_leg(const Transform& transform, const GpuModel& gpu) {
     const bool batch_may_be_the_cause = transform.batch.size() > (transform.axes.size() == 1 ? 0 : most_batch_axes);
     return batch_may_be_the_cause ? plan_in_parts(transform, 1, gpu) : std::vector<Sweep>{};
   }
-  const std::int64_t parts = parts_needed(*sweep, gpu);
+  const std::int64_t parts = parts_needed(*sweep, point_count(transform.batch), gpu);
   if (parts == 1 || transform.batch.empty()) return {std::move(*sweep)};
   return plan_in_parts(transform, std::max<std::int64_t>(1, transform.batch.back().length / parts), gpu);
 }

@@ -87,6 +87,7 @@ void read_source(Job& part, const Job& whole, const Scratch& scratch) {
     own = axis < whole.lines.size() ? whole.lines[axis].input_stride : own / scratch.stride * stride;
   }
   part.input.values = whole.input.values;
+  part.input.medium = whole.input.medium;
   part.input.chirp = whole.input.chirp;
   part.half_spectrum_stride = stride;
   part.from = whole.from;

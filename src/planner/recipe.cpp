@@ -36,10 +36,11 @@ std::string describe_transform(const Pass& pass) {
 }
 
 std::string describe_port(const Port& port, bool copied, std::string_view verb) {
-  return fmt::format("{} {}{}{}{}", verb,
+  return fmt::format("{} {}{}{}{}{}{}", verb,
                      port.values == Values::complex ? "complex"
                      : port.values == Values::real  ? "real"
                                                     : "half spectrum",
+                     kernel::is_narrow(port.medium) ? " in 16 bits" : "", port.medium == kernel::Medium::callback ? " by callback" : "",
                      port.twiddle ? " with twiddles" : "", port.chirp ? " with Bluestein's chirp" : "",
                      copied ? " through shared memory" : "");
 }
@@ -51,6 +52,11 @@ std::string_view name_of(const Sweep& sweep, Role role) {
 }
 
 }  // namespace
+
+int element_bytes(const Job& job, const Port& port) {
+  const int pair = kernel::is_narrow(port.medium) ? 4 : static_cast<int>(complex_bytes(job.precision));
+  return port.values == Values::real ? pair / 2 : pair;
+}
 
 double Sweep::microseconds() const {
   double total = 0;

@@ -30,6 +30,7 @@ struct Job {
   kernel::Port output = {};
   Role from = Role::source;
   Role to = Role::target;
+  int callback_shared_bytes = 0;  ///< Room that the tile must leave.
 
   std::int64_t length = 0;  ///< The true length of the whole of axis 0.
   std::int64_t padded_length = 0;   ///< Of Bluestein's whole convolution.
@@ -48,12 +49,21 @@ struct Job {
   }
 };
 
+/// The size of an element in global memory.
+int element_bytes(const Job& job, const kernel::Port& port);
+
+/// Each block asks the L2 cache for `bytes` of input, from `lines` past its own on.
+struct Prefetch {
+  std::int64_t lines = 0;
+  unsigned bytes = 0;
+};
+
 /// One kernel launch.
 struct Pass {
   Job job;
   kernel::Shape shape;
   double microseconds = 0;  ///< As the cost model predicts it.
-  int prefetch_blocks = 0;
+  Prefetch prefetch = {};
 
   std::int64_t blocks() const { return (job.line_count() - 1) / shape.lengths[kernel::line_axis] + 1; }
   int shared_bytes() const { return shape.slots * static_cast<int>(complex_bytes(job.precision)); }
@@ -66,7 +76,7 @@ struct Sweep {
 
   Place from = Place::input;
   Place to = Place::output;
-  /// The passes are launched once for each point of these axes, starting at the offsets. All count bytes.
+  /// The passes are launched once for each point of these axes, starting at the offsets. All count elements.
   std::vector<Axis> repeats = {};
   std::int64_t source_offset = 0;
   std::int64_t target_offset = 0;

@@ -33,6 +33,18 @@ std::vector<LineAxis> arrange_lines(std::vector<LineAxis> lines) {
   return merged;
 }
 
+kernel::Medium medium_of(const Access& access) {
+  if (access.callback) return kernel::Medium::callback;
+  if (access.storage == Storage::full) return kernel::Medium::plain;
+  return access.storage == Storage::float16 ? kernel::Medium::float16 : kernel::Medium::bfloat16;
+}
+
+/// With room to align it.
+int shared_bytes_of(const Access& access) {
+  const int bytes = access.callback ? access.callback->most_shared_bytes : 0;
+  return bytes == 0 ? 0 : bytes + kernel::callback_alignment;
+}
+
 }  // namespace
 
 Job job_of(const Transform& transform) {
@@ -42,8 +54,9 @@ Job job_of(const Transform& transform) {
   };
   Job job{.precision = transform.precision,
           .axes = transform.axes,
-          .input = {.values = values_on(Side::input)},
-          .output = {.values = values_on(Side::output)},
+          .input = {.values = values_on(Side::input), .medium = medium_of(transform.input)},
+          .output = {.values = values_on(Side::output), .medium = medium_of(transform.output)},
+ .callback_shared_bytes = shared_bytes_of(transform.input) + shared_bytes_of(transform.output),
           .length = transform.axes.front().length};
   for (const Axis& axis : transform.batch) job.lines.push_back({axis.length, axis.input_stride, axis.output_stride});
   return job;

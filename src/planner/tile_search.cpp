@@ -6,6 +6,7 @@
 
 #include "planner/banks.hpp"
 #include "planner/cost.hpp"
+#include "planner/prefetch.hpp"
 #include "planner/tile_shape.hpp"
 #include "support/integers.hpp"
 
@@ -21,7 +22,6 @@ constexpr int most_threads = 1024;
 constexpr int most_registers = 255;
 constexpr int schedulers = 4;
 constexpr int registers_per_scheduler = 16384;
-constexpr int reserved_shared_bytes = 1024;  // for each block
 
 /// Runs of this many bytes are as good as any, so no copy step is tried for them.
 constexpr double long_run_bytes = 256;
@@ -36,6 +36,12 @@ int resident_blocks(const Job& job, const Shape& shape, const GpuModel& gpu) {
                    std::max(1, gpu.shared_bytes_per_multiprocessor / (shared_bytes + reserved_shared_bytes))});
 }
 
+/// True if a tile takes short pieces of rows, whose other pieces go to the blocks beside it.
+bool shares_sectors(const Job& job, const Shape& shape) {
+  return shape.input.medium == kernel::Medium::plain && stride_of(job, kernel::line_axis, Side::input) == 1 &&
+         job.lines.front().length > shape.lengths[kernel::line_axis] && segment_bytes(job, shape, Side::input) < long_run_bytes;
+}
+
 /// Keeps the best shapes of those it is offered. Bank conflicts are too slow to work out for all, so they are guessed.
 class Shortlist {
  public:
@@ -43,7 +49,7 @@ class Shortlist {
       : job_(job),
         gpu_(gpu),
         size_(size),
-        most_slots_(gpu.shared_bytes_per_block / static_cast<int>(complex_bytes(job.precision))) {}
+        most_slots_((gpu.shared_bytes_per_block - job.callback_shared_bytes) / static_cast<int>(complex_bytes(job.precision))) {}
 
   void offer_radices(std::vector<Radices>& chosen, const std::vector<std::vector<Radices>>& choices) {
     if (chosen.size() == choices.size()) return offer_copies(chosen);
@@ -58,15 +64,14 @@ class Shortlist {
     std::vector<Candidate> candidates;
     for (Entry entry : entries_) {
       Shape& shape = entry.shape;
-      // Padding may take the slack in a block's share of shared memory, but not cost a resident block.
-      const int share = gpu_.shared_bytes_per_multiprocessor / shape.resident_blocks - reserved_shared_bytes;
+      // Padding may take the slack in a block's share of shared memory, but not cost a resident block or any L1.
+      const int given = gpu_.shared_bytes_per_multiprocessor + least_cache_bytes - cache_bytes(job_, shape, gpu_);
+      const int share = given / shape.resident_blocks - reserved_shared_bytes;
       const int slots = std::min(most_slots_, share / static_cast<int>(complex_bytes(job_.precision)));
       const double conflicts = lay_out_slots(job_, shape, std::max(slots, shape.slots));
-      Candidate candidate{.pass = {.job = job_, .shape = shape},
-                          .work = count_workload(job_, shape, gpu_, conflicts),
-                          .resident_blocks = shape.resident_blocks};
-      candidate.pass.microseconds = predict_microseconds(candidate.work, candidate.pass.blocks(), shape.resident_blocks, gpu_);
-      candidates.push_back(std::move(candidate));
+      if (shares_sectors(job_, shape)) shape.input.medium = kernel::Medium::shared_sectors;
+      const Workload work = count_workload(job_, shape, gpu_, conflicts);
+      candidates.push_back({.pass = {job_, shape, predict_microseconds(work, gpu_), plan_prefetch(job_, shape, gpu_)}, .work = work});
     }
     std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.pass.microseconds; });
     return candidates;
@@ -108,7 +113,7 @@ class Shortlist {
       set_lines(shape, lines);
       const int bare = bare_slots(shape);
       if (bare > most_slots_) return;
-      shape.slots = std::min(most_slots_, bare + bare / 16);
+      shape.slots = std::min(most_slots_, bare + bare / 64);
       if (takes_all || lines * line_points >= small_tile_points) offer_threads(shape);
       if (takes_all) return;
     }
@@ -128,20 +133,27 @@ class Shortlist {
     for (const int threads : counts) {
       shape.threads = threads;
       shape.points_in_flight = few_points;
-      offer(shape);
+      offer_residents(shape);
       if (shape.point_count() <= threads * few_points) continue;
       shape.points_in_flight = 2 * few_points;
-      offer(shape);
+      offer_residents(shape);
     }
   }
 
-  void offer(Shape& shape) {
-    constexpr double usual_conflicts = 1.1;
+  /// As many blocks as fit, and then few enough to leave L1 more than its minimum.
+  void offer_residents(Shape& shape) {
     shape.resident_blocks = resident_blocks(job_, shape, gpu_);
     if (shape.resident_blocks == 0) return;
-    const std::int64_t blocks = divide_up<std::int64_t>(job_.line_count(), shape.lengths[kernel::line_axis]);
-    const double microseconds =
-        predict_microseconds(count_workload(job_, shape, gpu_, usual_conflicts), blocks, shape.resident_blocks, gpu_);
+    offer(shape);
+    while (shape.resident_blocks > 1 && cache_bytes(job_, shape, gpu_) == least_cache_bytes) {
+      --shape.resident_blocks;
+      if (cache_bytes(job_, shape, gpu_) > least_cache_bytes) offer(shape);
+    }
+  }
+
+  void offer(const Shape& shape) {
+    constexpr double usual_conflicts = 1.1;
+    const double microseconds = predict_microseconds(count_workload(job_, shape, gpu_, usual_conflicts), gpu_);
     if (std::ssize(entries_) == size_) {
       if (microseconds >= entries_.rbegin()->microseconds) return;
       entries_.erase(std::prev(entries_.end()));

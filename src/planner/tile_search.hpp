@@ -16,7 +16,6 @@ std::optional<Pass> choose_pass(const Job& job, const GpuModel& gpu);
 struct Candidate {
   Pass pass;
   Workload work;
-  int resident_blocks = 0;
 };
 
 /// Up to `count` passes for the job, by rising predicted time. The tuning tool times them all.

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "kernels/butterfly.hpp"
+#include "planner/prefetch.hpp"
 #include "planner/tile_shape.hpp"
 #include "support/integers.hpp"
 
@@ -20,15 +21,10 @@ using kernel::Step;
 using kernel::Values;
 
 constexpr int warp_size = 32;
-constexpr int sector_bytes = 32;
 constexpr int cache_line_bytes = 128;
 
 const Port& port_of(const Shape& shape, Side side) { return side == Side::input ? shape.input : shape.output; }
 const Step& step_at(const Shape& shape, Side side) { return shape.steps[side == Side::input ? 0 : shape.step_count - 1]; }
-
-int bytes_of(const Job& job, const Port& port) {
-  return static_cast<int>(complex_bytes(job.precision)) / (port.values == Values::real ? 2 : 1);
-}
 
 /// A contiguous piece of global memory, and whether all such pieces start on a sector.
 struct Run {
@@ -39,7 +35,7 @@ struct Run {
 /// The longest contiguous piece of a tile or, given the digit of a butterfly, of what its threads touch at once.
 Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* along) {
   const Port& port = port_of(shape, side);
-  const int bytes = bytes_of(job, port);
+  const int bytes = element_bytes(job, port);
   std::int64_t run = 1;
   bool aligned = true;
   bool growing = true;
@@ -69,7 +65,7 @@ Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* a
 Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
   const Port& port = port_of(shape, side);
   const Step& step = step_at(shape, side);
-  const int element = bytes_of(job, port);
+  const int element = element_bytes(job, port);
   double elements = shape.part_of_long_axis ? shape.point_count() : shape.stored_count(port);
   if (port.chirp) elements = static_cast<double>(shape.lengths[line_axis] * std::min<std::int64_t>(port.reach, job.length));
   const double bytes = elements * element;
@@ -107,7 +103,7 @@ double arithmetic_instructions(const Digit& digit, Operation operation) {
 /// For each element, on top of the access itself.
 double port_instructions(const Port& port) {
   return 2 + (port.unit_stride ? 0 : 3) + (port.twiddle ? 14 : 0) + (port.chirp ? 4 : 0) +
-         (port.values == Values::half_spectrum ? 10 : 0);
+         (port.values == Values::half_spectrum ? 10 : 0) + (kernel::is_narrow(port.medium) ? 2 : 0);
 }
 
 struct TaskCost {
@@ -155,12 +151,15 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
                 .output = count_traffic(job, shape, Side::output),
                 .table_bytes = job.method == Method::dft ? 0 : 2 * value_bytes * shape.point_count(),
                 .steps = static_cast<double>(shape.step_count),
-                .warps = static_cast<double>(divide_up(shape.threads, warp_size))};
+                .blocks = static_cast<double>(divide_up<std::int64_t>(job.line_count(), shape.lengths[line_axis])),
+                .resident_blocks = static_cast<double>(shape.resident_blocks),
+                .cache_bytes = static_cast<double>(cache_bytes(job, shape, gpu)),
+                .prefetched = plan_prefetch(job, shape, gpu).bytes > 0 ? 1.0 : 0.0};
   const double arithmetic_weight = job.precision == Precision::float32 ? 1 : gpu.double_slowdown;
   for (int index = 0; index < shape.step_count; ++index) {
     const TaskCost task = cost_of_task(shape, index, arithmetic_weight, conflicts);
     const int rounds = divide_up(task.count, shape.threads);
-    const double warps = task.count / shape.threads * work.warps + divide_up(task.count % shape.threads, warp_size);
+    const int warps = divide_up(task.count, warp_size);
     work.instructions += warps * task.instructions;
     work.serial_instructions += rounds * task.instructions;
     work.shared_cycles += warps * task.shared_accesses * value_bytes / 4;
@@ -169,17 +168,26 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
   return work;
 }
 
+int cache_bytes(const Job& job, const Shape& shape, const GpuModel& gpu) {
+  // The two share one memory, which is divided in steps.
+  constexpr int step = 32 << 10;
+  const int taken = shape.resident_blocks * (shape.slots * static_cast<int>(complex_bytes(job.precision)) + reserved_shared_bytes);
+  return least_cache_bytes + std::max(0, gpu.shared_bytes_per_multiprocessor - taken) / step * step;
+}
+
 int registers_needed(const Job& job, const Shape& shape) {
   int held = 1;
   for (int index = 0; index < shape.step_count; ++index) {
     const TaskCost task = cost_of_task(shape, index, 1, 1);
-    const int together = std::clamp(shape.points_in_flight / task.size, 1, divide_up(task.count, shape.threads));
+    const int together = index > 0 ? 1 : std::clamp(shape.points_in_flight / task.size, 1, divide_up(task.count, shape.threads));
     const Digit& digit = shape.digits[shape.steps[index].digit];
     held = std::max({held, together * task.size, digit.real && digit.radix % 2 == 1 ? digit.radix : 0});
   }
   const int words = static_cast<int>(complex_bytes(job.precision)) / 4;
   return 16 + (held + std::min(held, 6) + held / 8) * words + (shape.part_of_long_axis ? 8 : 0);
 }
+
+double segment_bytes(const Job& job, const Shape& shape, Side side) { return contiguous_run(job, shape, side, nullptr).bytes; }
 
 double direct_run_bytes(const Job& job, const Shape& shape, Side side) {
   return contiguous_run(job, shape, side, &shape.digits[step_at(shape, side).digit]).bytes;

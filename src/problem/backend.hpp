@@ -13,9 +13,11 @@ namespace fusefft {
 /// How a back end would compute a transform. Drawing one up compiles and allocates nothing.
 struct Blueprint {
   std::size_t work_bytes = 0;
-  std::string description;
-  std::function<std::unique_ptr<Executor>()> build;
+  std::string description = {};
+  std::function<std::unique_ptr<Executor>()> build = {};
 };
+
+using Planner = std::function<Blueprint(const Transform&)>;
 
 /// Scratch memory that executions take turns in, whatever threads and streams they come from.
 class WorkArea {

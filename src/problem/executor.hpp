@@ -17,11 +17,21 @@ struct Call {
   Direction direction = Direction::forward;
   double scale = 1;
   Stream stream = nullptr;
+  CallbackArguments load = {};
+  CallbackArguments store = {};
+  /// Where a portion of the batch starts, in elements. Callbacks must still see the pointers to the whole.
+  std::int64_t input_start = 0;
+  std::int64_t output_start = 0;
 
   std::byte* address_of(Place place) const {
     // A route writes to the input only where the caller allowed it.
     if (place == Place::input) return static_cast<std::byte*>(const_cast<void*>(input));
     return static_cast<std::byte*>(place == Place::output ? output : work_area);
+  }
+
+  std::int64_t start_of(Place place) const {
+    if (place == Place::holding) return 0;
+    return place == Place::input ? input_start : output_start;
   }
 };
 

@@ -7,7 +7,7 @@
 namespace fusefft {
 
 Footprint footprint(const Transform& transform, Side side) {
-  const std::int64_t bytes = element_bytes(transform.kind, transform.precision, side);
+  const std::int64_t bytes = element_bytes(transform, side);
   Footprint result{.begin = 0, .end = bytes};
   for (const Axis& axis : stored_axes(transform, side)) {
     if (axis.length == 0) return {};
@@ -31,8 +31,8 @@ bool is_nested(std::span<const Axis> axes, Side side) {
 
 bool entries_stay_apart(const Transform& transform) {
   if (transform.batch.empty()) return true;
-  const std::int64_t input_bytes = element_bytes(transform.kind, transform.precision, Side::input);
-  const std::int64_t output_bytes = element_bytes(transform.kind, transform.precision, Side::output);
+  const std::int64_t input_bytes = element_bytes(transform, Side::input);
+  const std::int64_t output_bytes = element_bytes(transform, Side::output);
   const auto coincides = [&](const Axis& axis) {
     return axis.input_stride * input_bytes == axis.output_stride * output_bytes;
   };

@@ -21,7 +21,10 @@ Leg make_leg(const Transform& whole, Group group, Place from, Place to) {
   };
   Transform part{.kind = group.first == 0 && group.count > 0 ? whole.kind : Kind::complex_to_complex,
                  .precision = whole.precision,
-                 .in_place = from == to || (whole.in_place && from != Place::holding && to != Place::holding)};
+                 .in_place = from == to || (whole.in_place && from != Place::holding && to != Place::holding),
+                 .least_work_area = whole.least_work_area,
+                 .input = from == Place::input ? whole.input : Access{},
+                 .output = to == Place::output ? whole.output : Access{}};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const bool transformed = axis >= group.first && axis < group.first + group.count;
     (transformed ? part.axes : part.batch)
@@ -56,9 +59,8 @@ Route route(const Transform& transform, std::span<const int> group_sizes) {
   // A real output has no room for the complex values on the way, so only the input could hold them.
   const bool to_real = transform.kind == Kind::complex_to_real;
   if (to_real) std::ranges::reverse(groups);
-  const bool has_room = !to_real || groups.size() == 1 ||
-                        (transform.may_overwrite_input && is_nested(complex_axes(transform), Side::input));
-  if (has_room) {
+  const bool input_has_room = transform.may_overwrite_input && transform.input.is_plain() && is_nested(complex_axes(transform), Side::input);
+  if (groups.size() == 1 || (to_real ? input_has_room : transform.output.is_plain())) {
     std::vector<Leg> legs = legs_through(transform, groups, to_real ? Place::input : Place::output);
     const auto is_safe = [](const Leg& leg) { return !leg.transform.in_place || entries_stay_apart(leg.transform); };
     if (std::ranges::all_of(legs, is_safe)) return {.legs = std::move(legs)};

@@ -54,4 +54,10 @@ std::vector<Axis> merge_axes(std::vector<Axis> axes) {
   return merged;
 }
 
+Transform with_outer_length(Transform transform, std::int64_t length) {
+  transform.batch.back().length = length;
+  if (length == 1) transform.batch.pop_back();
+  return transform;
+}
+
 }  // namespace fusefft

@@ -17,6 +17,9 @@ struct Transform {
   std::vector<Axis> batch = {};  ///< Merged where contiguous.
   bool in_place = false;
   bool may_overwrite_input = false;
+  bool least_work_area = false;
+  Access input = {};
+  Access output = {};
 };
 
 enum class Side { input, output };
@@ -31,8 +34,13 @@ constexpr bool is_real(Kind kind, Side side) {
 
 constexpr std::int64_t complex_bytes(Precision precision) { return precision == Precision::float32 ? 8 : 16; }
 
-constexpr std::int64_t element_bytes(Kind kind, Precision precision, Side side) {
-  return complex_bytes(precision) / (is_real(kind, side) ? 2 : 1);
+inline const Access& access_of(const Transform& transform, Side side) {
+  return side == Side::input ? transform.input : transform.output;
+}
+
+inline std::int64_t element_bytes(const Transform& transform, Side side) {
+  const std::int64_t pair = access_of(transform, side).storage == Storage::full ? complex_bytes(transform.precision) : 4;
+  return pair / (is_real(transform.kind, side) ? 2 : 1);
 }
 
 /// How many complex values stand for the spectrum of `length` reals.
@@ -52,6 +60,9 @@ std::vector<std::int64_t> packed_strides(std::span<const Axis> axes);
 
 /// Drops axes of length 1, sorts the rest by rising stride and joins those that are contiguous on both sides.
 std::vector<Axis> merge_axes(std::vector<Axis> axes);
+
+/// The transform of the first `length` entries along its outermost batch axis.
+Transform with_outer_length(Transform transform, std::int64_t length);
 
 /// Calls `visit(input_offset, output_offset)` at every point of `axes`, the first axis running fastest.
 template <class Visitor>

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
+#include <regex>
 
 #include "support/fail.hpp"
 
@@ -72,6 +73,28 @@ bool outputs_collide(const std::vector<Axis>& axes) {
   return false;
 }
 
+void check_access(const Problem& problem, const Access& access, std::string_view side) {
+  const auto refuse = [&](std::string_view reason) {
+    fail(ErrorCode::invalid_argument, "cannot plan a {}: its {} {}", describe(problem), side, reason);
+  };
+  const bool narrow = access.storage != Storage::full;
+  if ((narrow && access.is_indirect()) || (access.callback && access.relay)) {
+    refuse("has more than one of 16-bit storage, a callback and a relay. Choose one.");
+  }
+  if (narrow && problem.precision != Precision::float32) refuse("has 16 bits, which go with float32 arithmetic only.");
+  if (!access.callback) return;
+  // The name is written into a kernel's source, so it must be nothing but a name.
+  constexpr std::size_t longest_name = 1024;
+  const std::string& name = access.callback->name;
+  if (name.size() > longest_name || !std::regex_match(name, std::regex(R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*)"))) {
+    refuse(fmt::format("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.", name));
+  }
+  constexpr int most_shared_bytes = 16 << 10;
+  if (access.callback->most_shared_bytes < 0 || access.callback->most_shared_bytes > most_shared_bytes) {
+    refuse("callback may have from 0 to 16 KiB of shared memory.");
+  }
+}
+
 Transform simplify(Kind kind, Precision precision, const Layout& layout) {
   Transform transform{.kind = kind, .precision = precision, .axes = {layout.axes.rbegin(), layout.axes.rend()}};
   const bool empty = point_count(layout.batch) == 0;
@@ -94,7 +117,9 @@ std::string describe(const Problem& problem) {
   return describe(problem.kind, problem.precision, problem.out_of_place.value_or(problem.in_place.value_or(Layout{})));
 }
 
-std::vector<Transform> validate(const Problem& problem, bool may_overwrite_input) {
+std::vector<Transform> validate(const Problem& problem, const Options& options) {
+  check_access(problem, problem.input, "input");
+  check_access(problem, problem.output, "output");
   std::vector<Transform> transforms;
   for (const bool in_place : {false, true}) {
     const std::optional<Layout>& layout = in_place ? problem.in_place : problem.out_of_place;
@@ -108,7 +133,10 @@ std::vector<Transform> validate(const Problem& problem, bool may_overwrite_input
            describe(problem.kind, problem.precision, *layout));
     }
     transform.in_place = in_place;
-    transform.may_overwrite_input = may_overwrite_input || in_place;
+    transform.may_overwrite_input = options.may_overwrite_input || in_place;
+    transform.least_work_area = options.least_work_area;
+    transform.input = problem.input;
+    transform.output = problem.output;
     transforms.push_back(std::move(transform));
   }
   if (transforms.empty()) {

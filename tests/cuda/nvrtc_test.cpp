@@ -3,6 +3,7 @@
 
 #include <regex>
 
+#include "cuda/images.hpp"
 #include "gpu/kernel_source.hpp"
 #include "harness/expectations.hpp"
 #include "harness/trial.hpp"
@@ -50,6 +51,38 @@ TEST_P(ForArchitecture, CommonLengthsSpillNoRegisters) {
 
 INSTANTIATE_TEST_SUITE_P(Nvrtc, ForArchitecture, testing::Values("T4", "A100", "H100", "RTX5090"),
                          [](const auto& each) { return "sm_" + std::to_string(planner::model_named(each.param).architecture); });
+
+/// A kernel with one load callback, whose code is compiled for the oldest GPU.
+gpu::KernelSource source_with(const std::string& name, const std::string& definition) {
+  const std::string code = cuda::compile({.name = name, .text = definition}, 75, cuda::Product::linkable).image;
+  Trial trial = packed(c2c, f32, {64}, 1000);
+  trial.load = [&](const Trial& /*trial*/, Side /*side*/) { return Access{.callback = std::make_shared<LinkedCallback>(LinkedCallback{name, code})}; };
+  const Transform transform = transform_of(trial);
+  return gpu::source_of(planner::choose_recipe(transform, planner::model_named("H100")).sweeps.front().passes.front(), transform.input);
+}
+
+TEST(NvJitLink, LinksACallbackHoweverItIsDeclared) {
+  const std::string body = " offset, void*, void*) { return ((float2*)data)[2 * offset]; }";
+  for (const auto& [name, definition] : {std::pair{"Pass", "float2 Pass(void* data, unsigned long long" + body},
+                                         {"load", "float2 load(void* data, size_t" + body},
+                                         {"plain", "extern \"C\" float2 plain(void* data, unsigned long long" + body},
+                                         {"my::own::load", "namespace my::own { float2 load(void* data, size_t" + body + "}"}}) {
+    EXPECT_THAT(cuda::build_image(source_with(name, definition), 90), testing::StartsWith("\177ELF")) << definition;
+  }
+}
+
+TEST(NvJitLink, AGpuNewerThanTheCompilerGetsPtxWithTheCallbackInlined) {
+  const gpu::KernelSource source = source_with("load", "float2 load(void* data, size_t offset, void*, void*) { return ((float2*)data)[offset]; }");
+  EXPECT_THAT(cuda::build_image(source, 990), testing::AllOf(testing::HasSubstr(".entry " + source.name), testing::Not(testing::HasSubstr("call"))));
+}
+
+TEST(NvJitLink, AnErrorGivesTheDeclarationThatWasExpected) {
+  gpu::KernelSource source = source_with("load", "float load(void*, size_t) { return 0; }");
+  const auto build = [&] { cuda::build_image(source, 90); };
+  EXPECT_THAT(build, fails_with(ErrorCode::link_failed, "float2 load(void*, unsigned long long, void*, void*);"));
+  source.imports.front().callback = std::make_shared<LinkedCallback>(LinkedCallback{"load", "this is no LTO-IR"});
+  EXPECT_THAT(build, fails_with(ErrorCode::link_failed, "must be LTO-IR"));
+}
 
 TEST(Nvrtc, AGpuNewerThanTheCompilerGetsPtx) {
   const gpu::KernelSource source = sources_for(packed(c2c, f32, {64}, 1), planner::model_named("H100")).front();

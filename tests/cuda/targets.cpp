@@ -1,6 +1,7 @@
 #include "harness/targets.hpp"
 
 #include "cuda/cuda_device.hpp"
+#include "cuda/nvrtc.hpp"
 #include "gpu/gpu_backend.hpp"
 
 namespace fusefft::test {
@@ -15,9 +16,13 @@ std::shared_ptr<Backend> on_gpu() {
   return gpu::make_backend(std::move(device), std::move(model));
 }
 
+std::string compile_callback(const std::string& source) {
+  return cuda::compile({.name = "callback", .text = "#define count_call(calls) atomicAdd(calls, 1)\n" + source}, 75, cuda::Product::linkable).image;
+}
+
 INSTANTIATE_TEST_SUITE_P(Gpu, OnTarget,
-                         testing::Values(Target{"whole", on_gpu<whole_model>}, Target{"busy", on_gpu<busy_model>},
-                                         Target{"cramped", on_gpu<cramped_model>}),
+                         testing::Values(Target{"whole", on_gpu<whole_model>, false, compile_callback}, Target{"busy", on_gpu<busy_model>, false, compile_callback},
+                                         Target{"cramped", on_gpu<cramped_model>, false, compile_callback}),
                          testing::PrintToStringParamName());
 
 }  // namespace

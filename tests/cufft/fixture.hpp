@@ -5,7 +5,7 @@
 
 #include <fusefft/buffer.hpp>
 
-#include "cufft/interface.hpp"
+#include <cufftXt.h>
 #include "harness/expectations.hpp"
 #include "harness/on_gpu.hpp"
 

@@ -39,14 +39,17 @@ void run_program(std::vector<std::string> words) {
   }
 }
 
-/// Built kernels are kept in the build tree, where test processes share them.
+/// The code of a callback is its source here. Built kernels are kept in the build tree, where test processes share them.
 std::filesystem::path build_library(const gpu::KernelSource& source) {
+  std::string text = "struct float2 { float x, y; };\nstruct double2 { double x, y; };\n";
+  for (const gpu::Import& import : source.imports) text += import.callback->code;
+  text += source.text;
   const std::filesystem::path folder = std::filesystem::path(EMULATOR_CACHE) / gpu::kernel_headers_digest().substr(0, 16);
-  std::filesystem::path library = folder / fmt::format("{:x}.so", std::hash<std::string>{}(source.text + EMULATOR_DIGEST));
+  std::filesystem::path library = folder / fmt::format("{:x}.so", std::hash<std::string>{}(text + EMULATOR_DIGEST));
   if (std::filesystem::exists(library)) return library;
   std::filesystem::create_directories(folder);
   const std::string draft = fmt::format("{}.{}", library.string(), gettid());
-  std::ofstream(draft + ".cpp") << source.text;
+  std::ofstream(draft + ".cpp") << text;
   // Fibers switch stacks behind the sanitizer's back, so it checks only the heap.
   run_program({EMULATOR_COMPILER, "-std=c++20", "-shared", "-fPIC", "-fvisibility-inlines-hidden", "-fno-exceptions",
                "-fsanitize=address,alignment,bounds,signed-integer-overflow", "-fsanitize-undefined-trap-on-error",
@@ -59,7 +62,7 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
 
 class EmulatedKernel final : public gpu::Kernel {
  public:
-  explicit EmulatedKernel(const gpu::KernelSource& source) : threads_(source.threads), shared_bytes_(source.shared_bytes) {
+  explicit EmulatedKernel(const gpu::KernelSource& source) : threads_(source.threads), most_shared_bytes_(source.shared_bytes + source.callback_shared_bytes) {
     void* library = dlopen(build_library(source).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) throw std::runtime_error(dlerror());
     *static_cast<Block* (**)()>(dlsym(library, "current_block")) = [] { return &block; };
@@ -68,18 +71,19 @@ class EmulatedKernel final : public gpu::Kernel {
 
   /// Successive launches take the blocks in opposite orders, and successive blocks the threads. Each thread runs on
   /// to its next barrier, so a missing one reads stale data in one order or the other.
-  void launch(unsigned blocks, const void* argument, Stream /*stream*/) const override {
+  void launch(const gpu::Launch& launch, const void* argument) const override {
+    if (launch.shared_bytes > most_shared_bytes_) throw std::logic_error("a launch asks for more shared memory than its kernel may have");
     thread_local bool backwards = false;
     backwards = !backwards;
-    for (unsigned count = 0; count < blocks; ++count) {
-      run_block(backwards ? blocks - 1 - count : count, argument, backwards == (count % 2 == 0));
+    for (unsigned count = 0; count < launch.blocks; ++count) {
+      run_block(backwards ? launch.blocks - 1 - count : count, argument, launch.shared_bytes, backwards == (count % 2 == 0));
     }
   }
 
  private:
-  void run_block(unsigned index, const void* argument, bool backwards) const {
+  void run_block(unsigned index, const void* argument, int shared_bytes, bool backwards) const {
     thread_local boost::context::pooled_fixedsize_stack stacks(std::size_t{64} << 10);
-    std::vector<unsigned char> shared_memory(shared_bytes_, 0xff);  // NaN
+    std::vector<unsigned char> shared_memory(shared_bytes, 0xff);  // NaN
     block = {.index = index, .shared_memory = shared_memory.data(), .synchronize = [] { scheduler = std::move(scheduler).resume(); }};
     std::vector<fiber> threads;
     threads.reserve(threads_);
@@ -103,7 +107,7 @@ class EmulatedKernel final : public gpu::Kernel {
   }
 
   unsigned threads_;
-  std::size_t shared_bytes_;
+  int most_shared_bytes_;
   void (*entry_)(const void*) = nullptr;
 };
 
@@ -132,10 +136,10 @@ class EmulatedDevice final : public gpu::Device {
   bool can_reach(const void* /*address*/) const override { return true; }
 
   std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
-    if (source.shared_bytes > model_.shared_bytes_per_block || source.threads > 1024) {
+    if (source.shared_bytes + source.callback_shared_bytes > model_.shared_bytes_per_block || source.threads > 1024) {
       throw std::logic_error("a kernel is past the limits of the GPU: " + source.text);
     }
-    return kernels_.get(source.text, [&] { return std::make_shared<EmulatedKernel>(source); });
+    return kernels_.get(source.identity(), [&] { return std::make_shared<EmulatedKernel>(source); });
   }
 
   std::unique_ptr<gpu::Fence> make_fence() override { return std::make_unique<NoFence>(); }

@@ -11,8 +11,11 @@ std::shared_ptr<Backend> emulate() {
   return gpu::make_backend(emulator::make_device(Limit(planner::model_named("H100"))));
 }
 
+/// The emulator takes source for code.
+std::string compile_callback(const std::string& source) { return "#define count_call(calls) ++*(calls)\n" + source; }
+
 INSTANTIATE_TEST_SUITE_P(Emulator, OnTarget,
-                         testing::Values(Target{"busy", emulate<busy_model>, true}, Target{"cramped", emulate<cramped_model>, true}),
+                         testing::Values(Target{"busy", emulate<busy_model>, true, compile_callback}, Target{"cramped", emulate<cramped_model>, true, compile_callback}),
                          testing::PrintToStringParamName());
 
 }  // namespace

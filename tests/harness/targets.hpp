@@ -19,6 +19,8 @@ struct Target {
   std::shared_ptr<Backend> (*make_backend)() = nullptr;
   /// An emulator compiles slowly and runs slowly, so it takes fewer and smaller cases. Its buffers have exact sizes.
   bool emulated = false;
+  /// The code of a callback, from its source. Null for the CPU, which has neither callbacks nor 16-bit storage.
+  std::string (*compile_callback)(const std::string& source) = nullptr;
 };
 
 inline std::ostream& operator<<(std::ostream& stream, const Target& target) { return stream << target.name; }
@@ -31,8 +33,8 @@ inline planner::GpuModel busy_model(planner::GpuModel model) {
 
 /// So little memory that short transforms need the rules for long ones, and small batches go in parts.
 inline planner::GpuModel cramped_model(planner::GpuModel model) {
-  model.shared_bytes_per_block = 2048;
-  model.scratch_bytes = 32768;
+  model.shared_bytes_per_block = 2304;
+  model.scratch_bytes = 8192;
   return busy_model(model);
 }
 

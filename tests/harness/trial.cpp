@@ -1,64 +1,18 @@
 #include "harness/trial.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <random>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "harness/elements.hpp"
 #include "problem/validate.hpp"
 
 namespace fusefft::test {
 namespace {
 
 using Bytes = std::vector<unsigned char>;
-constexpr unsigned char poison = 0xff;  // NaN in both precisions
-
-/// The byte offset of every element of one side, in row-major order.
-struct Elements {
-  std::vector<std::int64_t> offsets{0};
-  bool real = false;
-  bool single = false;
-  std::int64_t bytes = 0;
-
-  Elements(const Trial& trial, bool input)
-      : real(trial.kind == (input ? Kind::real_to_complex : Kind::complex_to_real)),
-        single(trial.precision == Precision::float32),
-        bytes((single ? 4 : 8) * (real ? 1 : 2)) {
-    std::vector<Axis> axes = trial.layout.batch;
-    axes.insert(axes.end(), trial.layout.axes.begin(), trial.layout.axes.end());
-    if (trial.kind != Kind::complex_to_complex && !real) axes.back().length = axes.back().length / 2 + 1;
-    for (const Axis& axis : axes) {
-      std::vector<std::int64_t> finer;
-      for (const std::int64_t offset : offsets) {
-        for (std::int64_t index = 0; index < axis.length; ++index) {
-          finer.push_back(offset + index * (input ? axis.input_stride : axis.output_stride) * bytes);
-        }
-      }
-      offsets = std::move(finer);
-    }
-  }
-
-  void write(unsigned char* origin, std::size_t index, Exact value) const {
-    const std::complex<float> narrow(value);
-    const std::complex<double> wide(value);
-    std::memcpy(origin + offsets[index], single ? static_cast<const void*>(&narrow) : &wide, bytes);
-  }
-
-  std::vector<Exact> read(const unsigned char* origin) const {
-    std::vector<Exact> values;
-    for (const std::int64_t offset : offsets) {
-      std::complex<float> narrow;
-      std::complex<double> wide;
-      std::memcpy(single ? static_cast<void*>(&narrow) : &wide, origin + offset, bytes);
-      values.push_back(single ? Exact(narrow) : Exact(wide));
-    }
-    return values;
-  }
-
-  void erase(unsigned char* origin) const {
-    for (const std::int64_t offset : offsets) std::memset(origin + offset, poison, bytes);
-  }
-};
 
 /// A buffer on the back end, and its image on the host.
 struct Mirrored {
@@ -123,6 +77,36 @@ double error_of(const Trial& trial, const Lengths& lengths, const std::vector<Ex
   return std::sqrt(sum / static_cast<double>(entries - (trial.ignored_entry < 0 ? 0 : 1)));
 }
 
+std::string element_name(const Trial& trial, Side side) {
+  return fmt::format("{}{}", trial.precision == f32 ? "float" : "double", is_real(trial.kind, side) ? "" : "2");
+}
+
+/// An int for each offset of one side, in which a callback counts its calls.
+class Tally {
+ public:
+  Tally(Backend& backend, const Elements& side, bool has_callback)
+      : first_(std::ranges::min(side.offsets) / side.bytes),
+        expected_(std::ranges::max(side.offsets) / side.bytes - first_ + 1),
+        counts_(backend, first_ * int_bytes, (first_ + std::ssize(expected_)) * int_bytes, 0) {
+    std::ranges::fill(counts_.host, 0);
+    for (const std::int64_t offset : side.offsets) expected_[offset / side.bytes - first_] += has_callback ? 1 : 0;
+  }
+
+  CallbackArguments restart(Backend& backend) const {
+    counts_.upload(backend);
+    return {.info = counts_.address(), .shared_bytes = callback_shared_bytes};
+  }
+
+  bool is_right(Backend& backend) const { return std::ranges::equal(std::as_bytes(std::span(expected_)), counts_.download(backend), {}, std::to_integer<int>); }
+
+ private:
+  static constexpr std::int64_t int_bytes = sizeof(int);
+
+  std::int64_t first_;
+  std::vector<int> expected_;
+  Mirrored counts_;
+};
+
 bool is_poison(std::span<const unsigned char> bytes) {
   return std::ranges::all_of(bytes, [](unsigned char byte) { return byte == poison; });
 }
@@ -131,7 +115,7 @@ bool is_poison(std::span<const unsigned char> bytes) {
 
 std::ostream& operator<<(std::ostream& stream, const Trial& trial) {
   stream << describe(Problem::strided(trial.kind, trial.precision, trial.layout)) << (trial.in_place ? ", in place" : "")
-         << (trial.direction == Direction::inverse ? ", inverse" : "") << ", strides";
+         << (trial.direction == Direction::inverse ? ", inverse" : "") << (trial.storage == Storage::full ? "" : ", 16 bits") << (trial.load ? ", load" : "") << (trial.store ? ", store" : "") << ", strides";
   for (const auto* axes : {&trial.layout.batch, &trial.layout.axes}) {
     for (const Axis& axis : *axes) stream << ' ' << axis.input_stride << "->" << axis.output_stride;
   }
@@ -147,33 +131,56 @@ Trial packed(Kind kind, Precision precision, const Lengths& lengths, std::int64_
           .direction = kind == Kind::complex_to_real ? Direction::inverse : Direction::forward};
 }
 
+std::string counting_source(const Trial& trial, Side side) {
+  // It borrows a corner of its shared memory at both ends, which would spoil the tile if the two overlapped.
+  return fmt::format(R"(
+{0} {1}(void* decoy, unsigned long long offset, {2} void* info, void* shared) {{
+  {3}& element = reinterpret_cast<{3}*>(static_cast<char*>(decoy) - {4})[static_cast<long long>(offset)];
+  count_call(static_cast<int*>(info) + static_cast<long long>(offset));
+  static_cast<volatile int*>(shared)[0] = static_cast<volatile int*>(shared)[{6}] = -1;
+  {5};
+}}
+)",
+      side == Side::input ? element_name(trial, side) : "void", side == Side::input ? "load" : "store",
+      side == Side::input ? "" : element_name(trial, side) + " value,", element_name(trial, side), decoy_distance,
+      side == Side::input ? "return element" : "element = value", callback_shared_bytes / sizeof(int) - 1);
+}
+
 Transform transform_of(const Trial& trial) {
-  const Problem problem = Problem::strided(trial.kind, trial.precision, trial.layout);
-  return validate(problem, trial.may_overwrite_input).at(trial.in_place ? 1 : 0);
+  Problem problem = Problem::strided(trial.kind, trial.precision, trial.layout);
+  problem.input = trial.load ? trial.load(trial, Side::input) : Access{.storage = trial.storage};
+  problem.output = trial.store ? trial.store(trial, Side::output) : Access{.storage = trial.storage};
+  return validate(problem, {.may_overwrite_input = trial.may_overwrite_input}).at(trial.in_place ? 1 : 0);
 }
 
 testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint, const Trial& trial, int guard_bytes) {
   const auto failure = [&] { return testing::AssertionFailure() << trial << "\n" << blueprint.description; };
-  const Elements input(trial, true);
-  const Elements output(trial, false);
+  const Elements input(trial, Side::input);
+  const Elements output(trial, Side::output);
   Mirrored source = trial.in_place ? buffer_for(backend, {&input, &output}, guard_bytes) : buffer_for(backend, {&input}, guard_bytes);
   fill_input(trial, input, source.host_origin());
   const Mirrored target = trial.in_place ? source : buffer_for(backend, {&output}, guard_bytes);
   const Mirrored work(backend, 0, static_cast<std::int64_t>(blueprint.work_bytes), guard_bytes);
+  const Tally loads(backend, input, trial.load != nullptr);
+  const Tally stores(backend, output, trial.store != nullptr);
 
   const std::unique_ptr<Executor> executor = blueprint.build();
   const auto run = [&] {
     for (const Mirrored* buffer : {&std::as_const(source), &target, &work}) buffer->upload(backend);
-    executor->run({.input = source.address(), .output = target.address(), .work_area = work.address(), .direction = trial.direction, .scale = trial.scale});
+    executor->run({.input = static_cast<char*>(source.address()) + (trial.load ? decoy_distance : 0),
+                   .output = static_cast<char*>(target.address()) + (trial.store ? decoy_distance : 0),
+                   .work_area = work.address(), .direction = trial.direction, .scale = trial.scale,
+                   .load = loads.restart(backend), .store = stores.restart(backend)});
     return target.download(backend);
   };
   Bytes result = run();
   if (run() != result) return failure() << "a second run gave other bits";
+  if (!loads.is_right(backend) || !stores.is_right(backend)) return failure() << "a callback was not called once for each element";
 
   Lengths lengths;
   for (const Axis& axis : trial.layout.axes) lengths.push_back(axis.length);
   const double error = error_of(trial, lengths, input.read(source.host_origin()), output.read(result.data() + target.origin));
-  const double bound = accuracy_bound(trial.precision, lengths);
+  const double bound = accuracy_bound(trial.precision, lengths) + rounding_of(trial.storage);
   if (!(error <= bound)) return failure() << "the error is " << error << " and the bound " << bound;
 
   output.erase(result.data() + target.origin);
@@ -181,7 +188,7 @@ testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint,
   if (!is_poison(result)) return failure() << "it wrote outside the output";
   if (!trial.in_place) {
     Bytes after = source.download(backend);
-    if (trial.may_overwrite_input && trial.kind == Kind::complex_to_real) {
+    if (trial.may_overwrite_input && trial.kind == Kind::complex_to_real && !trial.load) {
       input.erase(after.data() + source.origin);
       input.erase(source.host_origin());
     }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <ostream>
+#include <string>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -26,6 +27,10 @@ struct Trial {
   Direction direction = Direction::forward;
   double scale = 1;
   bool may_overwrite_input = false;
+  Storage storage = Storage::full;  ///< Of both sides.
+  /// Makes the callback or relay of a side. It must count its calls as `counting_source` does.
+  std::function<Access(const Trial& trial, Side side)> load = {};
+  std::function<Access(const Trial& trial, Side side)> store = {};
   /// Changes the random input of one batch entry, which is given row-major.
   std::function<void(std::int64_t entry, std::vector<Exact>& input)> edit = {};
   /// Leaves this batch entry's result unchecked.
@@ -37,10 +42,20 @@ std::ostream& operator<<(std::ostream& stream, const Trial& trial);
 /// A trial in the layout of `Problem::packed`; complex to real is inverse, as is usual.
 Trial packed(Kind kind, Precision precision, const Lengths& lengths, std::int64_t batch, bool in_place = false);
 
+inline constexpr int callback_shared_bytes = 100;
+
+/// A pointer behind a callback is this far from the data, so that touching it directly faults.
+inline constexpr std::int64_t decoy_distance = std::int64_t{1} << 46;
+
+/// A device function named `load` or `store` that reaches the data, and adds 1 to `((int*)info)[offset]` with
+/// `count_call`, which the text before it must define.
+std::string counting_source(const Trial& trial, Side side);
+
 Transform transform_of(const Trial& trial);
 
 /// Runs the trial twice. Succeeds if the result is within the accuracy bound, both runs give the same bits, and
 /// nothing changes that should not: the input, gaps in the output, and the zones around every buffer.
+/// Callbacks must be called once for each element.
 /// Whatever is not input starts as NaN, the work area included.
 /// @param guard_bytes  The size of those zones. 0 leaves the job to a sanitizer.
 testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint, const Trial& trial, int guard_bytes);

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "bench/shapes.hpp"
+#include "gpu/gpu_backend.hpp"
 #include "harness/trial.hpp"
 #include "problem/factors.hpp"
 #include "problem/footprint.hpp"
@@ -24,11 +25,7 @@ Recipe recipe_for(const Trial& trial, std::string_view gpu = "H100") {
 
 Method method_of(const Recipe& recipe) { return recipe.sweeps.front().passes.front().job.method; }
 
-std::vector<bench::Shape> benchmark_shapes() {
-  std::vector<bench::Shape> shapes = bench::read_shapes(SOURCE_ROOT "/bench/shapes.tsv");
-  std::erase_if(shapes, [](const bench::Shape& shape) { return shape.is_half(); });
-  return shapes;
-}
+std::vector<bench::Shape> benchmark_shapes() { return bench::read_shapes(SOURCE_ROOT "/bench/shapes.tsv"); }
 
 testing::AssertionResult fits(const Recipe& recipe, const GpuModel& gpu) {
   for (const planner::Sweep& sweep : recipe.sweeps) {
@@ -87,18 +84,26 @@ TEST(Planner, BatchesPastTheGridLimitGoInParts) {
   EXPECT_TRUE(fits(recipe_for(packed(c2c, f32, {2}, std::int64_t{1} << 39)), gpu));
 }
 
-TEST(Planner, WorkAreaIsNoLargerThanTheDataOr32MiBForABatch) {
+TEST(Planner, WorkAreaIsNoLargerThanTheDataAndAtMost32MiBWhereCufftNeedsNone) {
   for (const bench::Shape& shape : benchmark_shapes()) {
-    for (const Transform& transform : validate(shape.problem(), true)) {
-      const std::int64_t bytes = planner::choose_recipe(transform, planner::model_named("H100")).work_bytes();
+    for (const Transform& transform : validate(shape.problem(), {.may_overwrite_input = true})) {
+      const auto bytes = static_cast<std::int64_t>(gpu::outline(transform, planner::model_named("H100")).work_bytes);
       const std::int64_t data = std::max(footprint(transform, Side::input).end, footprint(transform, Side::output).end);
       if (std::ranges::all_of(shape.lengths, is_smooth)) {
         EXPECT_LE(bytes, data) << shape.text();
       }
-      if (data / shape.batch < 16 << 20) {
+      if (std::ranges::max(shape.lengths) <= 32768) {
         EXPECT_LE(bytes, 32 << 20) << shape.text();
       }
     }
+  }
+}
+
+TEST(Planner, TheLeastWorkAreaIsNoneUpToLength4096) {
+  for (const int length : {2039, 4093, 4096}) {
+    Transform transform = transform_of(packed(c2c, f64, {length}, 1, true));
+    transform.least_work_area = true;
+    EXPECT_EQ(planner::choose_recipe(transform, planner::model_named("H100")).work_bytes(), 0) << length;
   }
 }
 
@@ -106,7 +111,7 @@ class EveryGpu : public testing::TestWithParam<GpuModel> {};
 
 TEST_P(EveryGpu, BenchmarkShapesKeepWithinItsLimits) {
   for (const bench::Shape& shape : benchmark_shapes()) {
-    for (const Transform& transform : validate(shape.problem(), false)) {
+    for (const Transform& transform : validate(shape.problem(), {})) {
       EXPECT_TRUE(fits(planner::choose_recipe(transform, GetParam()), GetParam())) << shape.text();
     }
   }

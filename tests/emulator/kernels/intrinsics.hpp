@@ -13,7 +13,9 @@ fusefft::emulator::Block* (*current_block)() = nullptr;  // NOLINT(misc-definiti
 
 namespace fusefft::kernel {
 
-inline unsigned thread_index() { return current_block()->thread; }
+template <unsigned Threads>
+unsigned thread_index() { return current_block()->thread; }
+
 inline unsigned block_index() { return current_block()->index; }
 inline void synchronize_block() { current_block()->synchronize(); }
 inline void* shared_memory() { return current_block()->shared_memory; }
@@ -22,6 +24,14 @@ template <class Entry>
 Entry read_table(const Entry* entry) {
   return *entry;
 }
+
+template <class Value>
+Value read_with_neighbours(const Value* address) {
+  return *address;
+}
+
+inline float from_float16(unsigned short bits) { return static_cast<float>(__builtin_bit_cast(_Float16, bits)); }
+inline unsigned short to_float16(float value) { return __builtin_bit_cast(unsigned short, static_cast<_Float16>(value)); }
 
 inline unsigned long multiply_high(unsigned long a, unsigned long b) {
   return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);
@@ -32,9 +42,6 @@ inline void prefetch(const char* address, unsigned bytes) {
   const volatile char* range = address;
   static_cast<void>(range[0] + range[bytes - 1]);
 }
-template <int, class T> T load_data(const T* p) { return *p; }
-template <int, class T> void store_data(T* p, T v) { *p = v; }
-inline void prefetch_sector(const char*) {}
 
 inline void wait_for_previous_kernel() {}
 

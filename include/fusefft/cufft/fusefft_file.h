@@ -1,0 +1,76 @@
+// Part of cufft.h: each CUDA source file makes itself known to the library.
+//
+// A pointer to a device function means something only in the module that it came from. That is one source file, or
+// with relocatable device code all the files of a device link. So the library must know of every module that could be
+// a callback's. Programs are compiled with these structures, so they never change.
+#ifndef FUSEFFT_FILE_H
+#define FUSEFFT_FILE_H
+#ifndef __CUDACC_RTC__
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// One launch of the kernel in fusefft_relay.h, which calls a callback for each element of `packed`.
+typedef struct fusefft_transfer {
+  void* callback;
+  void* data;
+  void* info;
+  void* packed;
+  long long start;  ///< The offset in `data` of the first element.
+  unsigned long long count;
+  unsigned long long lengths[4];  ///< Fastest first.
+  long long strides[4];
+  int axis_count;
+  int type;  ///< A cufftXtCallbackType.
+  unsigned blocks;
+  unsigned threads;
+  unsigned shared_bytes;
+} fusefft_transfer;
+
+typedef struct fusefft_file {
+  const char* name;
+  /// Reads a pointer to a function that every file defines, and that a device link keeps one copy of.
+  cudaError_t (*read_marker)(void** marker);
+  /// Null unless the file includes cufftXt.h.
+  cudaError_t (*launch)(const fusefft_transfer* transfer, cudaStream_t stream);
+} fusefft_file;
+
+// Weak, so that a file which wants only the types does not need the library.
+__attribute__((weak)) void CUFFTAPI fusefft_add_file(const fusefft_file* file);
+__attribute__((weak)) void CUFFTAPI fusefft_remove_file(const fusefft_file* file);
+
+#ifdef __cplusplus
+}
+#endif
+
+#ifdef __CUDACC__
+extern "C++" {  // some programs include cufft.h within extern "C"
+namespace fusefft_detail {
+
+inline __device__ void marker() {}
+static __device__ void (*marker_pointer)() = marker;
+
+static cudaError_t read_marker(void** value) {
+  const cudaError_t status = cudaMemcpyFromSymbol(value, marker_pointer, sizeof(*value));
+  if (status != cudaSuccess) cudaGetLastError();  // a file built for another GPU is no error of the program's
+  return status;
+}
+
+static struct Registration {
+  fusefft_file file;
+
+  Registration(const char* name, cudaError_t (*read)(void**)) : file{name, read, nullptr} {
+    if (fusefft_add_file != nullptr) fusefft_add_file(&file);
+  }
+  ~Registration() {
+    if (fusefft_remove_file != nullptr) fusefft_remove_file(&file);
+  }
+} registration(__BASE_FILE__, read_marker);
+
+}  // namespace fusefft_detail
+}
+#endif
+
+#endif
+#endif

@@ -1,0 +1,83 @@
+#include "cuda/images.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include <fusefft/error.hpp>
+
+#include "cuda/nvjitlink.hpp"
+#include "cuda/nvrtc.hpp"
+#include "gpu/disk_cache.hpp"
+#include "support/fail.hpp"
+#include "support/log.hpp"
+
+namespace fusefft::cuda {
+namespace {
+
+std::string declaration_of(const gpu::Import& import, std::string_view linkage, std::string_view offset) {
+  const std::string& name = import.callback->name;
+  const std::size_t scope = name.rfind("::");
+  const std::string function = scope == std::string::npos ? name : name.substr(scope + 2);
+  const std::string text = import.stores ? fmt::format("{}void {}(void*, {}, {}, void*, void*);", linkage, function, offset, import.element)
+                                         : fmt::format("{}{} {}(void*, {}, void*, void*);", linkage, import.element, function, offset);
+  return scope == std::string::npos ? text : fmt::format("namespace {} {{ {} }}", name.substr(0, scope), text);
+}
+
+/// A symbol spells out its function's linkage and parameters, which the caller does not tell. So each likely
+/// declaration is tried, in a kernel that is quick to build.
+std::string find_declaration(const gpu::Import& import, int architecture) {
+  const std::string& name = import.callback->name;
+  const std::string call = import.stores ? fmt::format("::{}(data, 0, *data, data, data)", name) : fmt::format("*data = ::{}(data, 0, data, data)", name);
+  const std::string usual = declaration_of(import, "", "unsigned long long");
+  std::string reason;
+  for (const std::string& declaration : {usual, declaration_of(import, "", "size_t"), declaration_of(import, "extern \"C\" ", "size_t")}) {
+    const gpu::KernelSource probe{.name = "fusefft_probe",
+                                  .text = fmt::format("{}\nextern \"C\" __global__ void fusefft_probe({}* data) {{ {}; }}", declaration, import.element, call)};
+    const std::string caller = compile(probe, architecture, Product::linkable).image;
+    try {
+      link({caller, import.callback->code}, architecture, false);
+      return declaration;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::link_failed) throw;
+      if (reason.empty()) reason = error.what();
+    }
+  }
+  fail(ErrorCode::link_failed,
+       "cannot link the callback {}. Its code must be LTO-IR for this GPU or an older one (nvcc -dc -fatbin with "
+       "code=lto_XX, or NVRTC -dlto) that defines `{}` {}",
+       name, usual, reason);
+}
+
+}  // namespace
+
+std::string build_image(const gpu::KernelSource& source, int architecture) {
+  if (source.imports.empty()) return compile(source, architecture).image;
+  const int target = target_for(architecture);
+  gpu::KernelSource declared = source;
+  std::vector<std::string_view> pieces;
+  for (const gpu::Import& import : source.imports) {
+    declared.text.insert(0, find_declaration(import, target) + "\n");
+    // One piece may serve both sides, and would then define everything twice.
+    if (std::ranges::count(pieces, import.callback->code) == 0) pieces.emplace_back(import.callback->code);
+  }
+  const std::string kernel = compile(declared, target, Product::linkable).image;
+  pieces.emplace_back(kernel);
+  try {
+    return link(pieces, target, target != architecture);
+  } catch (const Error& error) {
+    fail(error.code(), "cannot link the callbacks into kernel {}: {}", source.name, error.what());
+  }
+}
+
+std::string image_of(const gpu::KernelSource& source, int architecture) {
+  const gpu::DiskCache cache(gpu::DiskCache::default_folder());
+  const std::string key = (source.imports.empty() ? "" : "nvJitLink " + nvjitlink_version() + "\n") + compile_key(source, architecture);
+  if (std::optional<std::string> image = cache.find(key)) return std::move(*image);
+  const auto start = std::chrono::steady_clock::now();
+  std::string image = build_image(source, architecture);
+  log_line("compiled {} in {} ms", source.name, (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+  cache.store(key, image);
+  return image;
+}
+
+}  // namespace fusefft::cuda

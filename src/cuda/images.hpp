@@ -1,0 +1,17 @@
+// From a kernel's source to what the driver loads.
+#pragma once
+
+#include <string>
+
+#include "gpu/device.hpp"
+
+namespace fusefft::cuda {
+
+/// Compiles the kernel, and links its callbacks into it.
+/// @throws Error  If a tool is missing, or a callback does not link.
+std::string build_image(const gpu::KernelSource& source, int architecture);
+
+/// The same, through the disk cache.
+std::string image_of(const gpu::KernelSource& source, int architecture);
+
+}  // namespace fusefft::cuda

@@ -1,0 +1,76 @@
+#include "cufft/files.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "cufft/status.hpp"
+
+namespace fusefft::cufft {
+namespace {
+
+struct Registry {
+  std::mutex mutex;
+  std::vector<const fusefft_file*> files;
+};
+
+Registry& registry() {
+  static auto* const instance = new Registry;  // never destroyed: files leave from static destructors
+  return *instance;
+}
+
+/// Without relocatable device code a pointer is an offset in its own file's code. Otherwise, and in debug builds, it
+/// is a full address, though still only one module's kernels have the registers and constants that it needs.
+bool is_file_relative(const void* function) { return reinterpret_cast<std::uintptr_t>(function) >> 32 == 0; }
+
+struct Suspect {
+  const fusefft_file* file = nullptr;
+  const void* module = nullptr;  ///< Equal for the files of one module.
+};
+
+std::vector<Suspect> possible_owners(const void* function) {
+  std::vector<Suspect> suspects;
+  for (const fusefft_file* file : registry().files) {
+    void* marker = nullptr;
+    if (file->read_marker(&marker) != cudaSuccess || is_file_relative(marker) != is_file_relative(function)) continue;
+    suspects.push_back({.file = file, .module = is_file_relative(marker) ? static_cast<const void*>(file) : marker});
+  }
+  return suspects;
+}
+
+}  // namespace
+
+const fusefft_file& file_that_can_call(const void* function) {
+  constexpr const char* one_module = "Build the CUDA files with -rdc=true (nvcc) or -fgpu-rdc (clang) and in one device link";
+  const std::scoped_lock lock(registry().mutex);
+  const std::vector<Suspect> suspects = possible_owners(function);
+  for (const Suspect& other : suspects) {
+    if (other.module == suspects.front().module) continue;
+    refuse(CUFFT_NOT_SUPPORTED,
+           "the pointer could belong to {} or to {}, and in the wrong one it would run another function. {}, or use "
+           "cufftXtSetJITCallback.",
+           suspects.front().file->name, other.file->name, one_module);
+  }
+  const auto found = std::ranges::find_if(suspects, [](const Suspect& suspect) { return suspect.file->launch != nullptr; });
+  if (found == suspects.end()) {
+    // A program that was built with NVIDIA's headers gets the status that NVIDIA's shared library gives.
+    refuse(registry().files.empty() ? CUFFT_NOT_IMPLEMENTED : CUFFT_NOT_SUPPORTED,
+           "no kernel of the program can call this pointer. Read it from a __device__ variable, and include FuseFFT's "
+           "cufftXt.h in the callback's file. If that cannot be done: {} with a file that includes it.",
+           one_module);
+  }
+  return *found->file;
+}
+
+}  // namespace fusefft::cufft
+
+void fusefft_add_file(const fusefft_file* file) {
+  const std::scoped_lock lock(fusefft::cufft::registry().mutex);
+  fusefft::cufft::registry().files.push_back(file);
+}
+
+void fusefft_remove_file(const fusefft_file* file) {
+  const std::scoped_lock lock(fusefft::cufft::registry().mutex);
+  std::erase(fusefft::cufft::registry().files, file);
+}

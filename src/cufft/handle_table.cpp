@@ -1,0 +1,54 @@
+#include "cufft/handle_table.hpp"
+
+#include <limits>
+#include <unordered_map>
+
+#include <fusefft/buffer.hpp>
+
+#include "cufft/status.hpp"
+
+namespace fusefft::cufft {
+namespace {
+
+struct Table {
+  std::mutex mutex;
+  std::unordered_map<cufftHandle, std::shared_ptr<Handle>> handles;
+  cufftHandle last = 0;
+
+  auto find(cufftHandle number) {
+    const auto found = handles.find(number);
+    if (found == handles.end()) refuse(CUFFT_INVALID_PLAN, "handle {} was never created, or has been destroyed.", number);
+    return found;
+  }
+};
+
+Table& table() {
+  static auto* const instance = new Table;  // never destroyed: static destructors of the program destroy plans
+  return *instance;
+}
+
+}  // namespace
+
+cufftHandle create_handle() {
+  const Memory nothing(0, 1, Device::cuda);  // cuFFT, too, reports a missing GPU here
+  Table& all = table();
+  const std::scoped_lock lock(all.mutex);
+  auto handle = std::make_shared<Handle>();
+  do {
+    all.last = all.last % std::numeric_limits<cufftHandle>::max() + 1;
+  } while (!all.handles.try_emplace(all.last, handle).second);
+  return all.last;
+}
+
+std::shared_ptr<Handle> find_handle(cufftHandle number) {
+  const std::scoped_lock lock(table().mutex);
+  return table().find(number)->second;
+}
+
+void destroy_handle(cufftHandle number) {
+  std::shared_ptr<Handle> handle;  // destroyed after the lock is released, since freeing memory waits for the GPU
+  const std::scoped_lock lock(table().mutex);
+  handle = std::move(table().handles.extract(table().find(number)).mapped());
+}
+
+}  // namespace fusefft::cufft

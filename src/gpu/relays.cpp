@@ -1,0 +1,93 @@
+#include "gpu/relays.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "support/integers.hpp"
+
+namespace fusefft::gpu {
+namespace {
+
+/// The packed array of one side. Its axes nest as the caller's do, so that a relay runs through both in order.
+struct Staging {
+  Relay relay;
+  std::vector<Transfer::Extent> extents = {};
+  std::int64_t bytes = 0;
+};
+
+/// Turns one side of `transform` to a packed array, if it has a relay.
+Staging stage(Transform& transform, Side side) {
+  Access& access = side == Side::input ? transform.input : transform.output;
+  Staging staging{.relay = std::exchange(access.relay, {})};
+  if (!staging.relay) return staging;
+
+  std::vector<Axis> axes = stored_axes(transform, side);
+  for (Axis& axis : axes) axis.output_stride = stride_of(axis, side);
+  const std::vector<std::int64_t> packed = packed_strides(axes);
+  const std::size_t rank = transform.axes.size();
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    Axis& axis = index < rank ? transform.axes[index] : transform.batch[index - rank];
+    axes[index].input_stride = (side == Side::input ? axis.input_stride : axis.output_stride) = packed[index];
+  }
+  for (const Axis& axis : merge_axes(axes)) staging.extents.push_back({axis.length, axis.output_stride});
+  constexpr std::int64_t alignment = 256;
+  staging.bytes = round_up(point_count(axes) * element_bytes(transform, side), alignment);
+  transform.in_place = false;
+  transform.may_overwrite_input = transform.may_overwrite_input || side == Side::input;
+  return staging;
+}
+
+class RelayExecutor final : public Executor {
+ public:
+  RelayExecutor(Staging input, Staging output, std::unique_ptr<Executor> inner, const Device& device)
+      : input_(std::move(input)), output_(std::move(output)), inner_(std::move(inner)), device_(device) {}
+
+  void run(const Call& call) const override {
+    device_.submit([this, &call] {
+      std::byte* gathered = call.address_of(Place::holding);
+      std::byte* results = gathered + input_.bytes;
+      Call inner = call;
+      inner.work_area = results + output_.bytes;
+      if (input_.relay) {
+        input_.relay({call.address_of(Place::input), call.input_start, input_.extents, gathered, call.load, call.stream});
+        inner.input = gathered;
+        inner.input_start = 0;
+      }
+      if (output_.relay) {
+        inner.output = results;
+        inner.output_start = 0;
+      }
+      inner_->run(inner);
+      if (output_.relay) output_.relay({call.output, call.output_start, output_.extents, results, call.store, call.stream});
+    });
+  }
+
+ private:
+  Staging input_;
+  Staging output_;
+  std::unique_ptr<Executor> inner_;
+  const Device& device_;
+};
+
+}  // namespace
+
+std::int64_t staging_bytes(const Transform& transform) {
+  Transform staged = transform;
+  return stage(staged, Side::input).bytes + stage(staged, Side::output).bytes;
+}
+
+Blueprint with_relays(const Transform& transform, const Planner& plan, const Device* device) {
+  Transform staged = transform;
+  const Staging input = stage(staged, Side::input);
+  const Staging output = stage(staged, Side::output);
+  const Blueprint inner = plan(staged);
+  return {.work_bytes = input.bytes + output.bytes + inner.work_bytes,
+          .description = fmt::format("{}{}{}", input.relay ? "  a relay gathers the input\n" : "",
+                                     output.relay ? "  a relay scatters the output\n" : "", inner.description),
+          .build = [=] { return std::make_unique<RelayExecutor>(input, output, inner.build(), *device); }};
+}
+
+}  // namespace fusefft::gpu

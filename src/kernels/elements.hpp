@@ -1,0 +1,59 @@
+// One element, real or complex, between global memory and a register.
+#pragma once
+
+#include "kernels/arguments.hpp"
+#include "kernels/intrinsics.hpp"
+
+namespace fusefft::kernel {
+
+using Narrow = unsigned short;
+
+template <Medium From>
+FUSEFFT_INLINE float widen(Narrow bits) {
+  return From == Medium::float16 ? from_float16(bits) : __builtin_bit_cast(float, unsigned{bits} << 16);
+}
+
+/// To nearest, ties to even.
+template <Medium To>
+FUSEFFT_INLINE Narrow round_to(float value) {
+  if constexpr (To == Medium::float16) return to_float16(value);
+  const auto bits = __builtin_bit_cast(unsigned, value);
+  const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
+  return static_cast<Narrow>(is_nan ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16);
+}
+
+FUSEFFT_INLINE void* shared_memory_of_callback(const Array& array) {
+  return array.callback_shared < 0 ? nullptr : static_cast<char*>(shared_memory()) + array.callback_shared;
+}
+
+template <class Pass, class Value>
+FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
+  constexpr Medium medium = Pass::shape.input.medium;
+  if constexpr (medium == Medium::callback) {
+    return __builtin_bit_cast(Value, Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
+  } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
+    return widen<medium>(static_cast<const Narrow*>(array.address)[offset]);
+  } else if constexpr (is_narrow(medium)) {
+    const unsigned pair = static_cast<const unsigned*>(array.address)[offset];
+    return {widen<medium>(static_cast<Narrow>(pair)), widen<medium>(static_cast<Narrow>(pair >> 16))};
+  } else {
+    const Value* element = static_cast<const Value*>(array.address) + offset;
+    return medium == Medium::shared_sectors ? read_with_neighbours(element) : *element;
+  }
+}
+
+template <class Pass, class Value>
+FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value) {
+  constexpr Medium medium = Pass::shape.output.medium;
+  if constexpr (medium == Medium::callback) {
+    Pass::store(array.address, offset, value, array.callback_info, shared_memory_of_callback(array));
+  } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
+    static_cast<Narrow*>(array.address)[offset] = round_to<medium>(value);
+  } else if constexpr (is_narrow(medium)) {
+    static_cast<unsigned*>(array.address)[offset] = round_to<medium>(value.re) | unsigned{round_to<medium>(value.im)} << 16;
+  } else {
+    static_cast<Value*>(array.address)[offset] = value;
+  }
+}
+
+}  // namespace fusefft::kernel

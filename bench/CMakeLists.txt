@@ -8,10 +8,13 @@ endif()
 add_library(fusefft_timing STATIC timing.cpp)
 target_link_libraries(fusefft_timing PUBLIC fusefft_shapes CUDA::cudart_static)
 
-add_executable(fusefft-bench bench_main.cpp contestant.cpp difference.cu measure.cpp)
-target_compile_definitions(fusefft-bench PRIVATE TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-target_link_libraries(fusefft-bench PRIVATE fusefft_timing CLI11::CLI11)
-add_dependencies(fusefft-bench fusefft_cufft)
+add_library(fusefft_contestant STATIC contestant.cpp)
+target_compile_definitions(fusefft_contestant PRIVATE TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+target_link_libraries(fusefft_contestant PUBLIC fusefft_timing)
+add_dependencies(fusefft_contestant fusefft_cufft)
+
+add_executable(fusefft-bench bench_main.cpp difference.cu measure.cpp)
+target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)
 
 add_executable(fusefft-tune fit.cpp tune_main.cpp)
 target_link_libraries(fusefft-tune PRIVATE fusefft_timing CLI11::CLI11)

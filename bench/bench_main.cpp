@@ -5,8 +5,8 @@
 #include <fstream>
 #include <vector>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <CLI/CLI.hpp>
 #include <fusefft/diagnostics.hpp>
 
 #include "bench/measure.hpp"
@@ -20,13 +20,15 @@ struct Row {
   Measurement measured;
 
   double speed_up() const { return measured.nvidia.microseconds / measured.fusefft.microseconds; }
-  double in_place_speed_up() const { return measured.nvidia.in_place_microseconds / measured.fusefft.in_place_microseconds; }
+  double in_place_speed_up() const {
+    return measured.nvidia.in_place_microseconds / measured.fusefft.in_place_microseconds;
+  }
   double copies() const { return measured.fusefft.microseconds / measured.copy_microseconds; }
 };
 
 std::string label_of(const Shape& shape) {
-  return fmt::format("{:<8} {} {} {:>11} {:>8} {:<7}", shape.group, shape.kind_name, shape.precision_name, shape.dimensions,
-                     shape.batch, shape.layout_name);
+  return fmt::format("{:<8} {} {} {:>11} {:>8} {:<7}", shape.group, shape.kind_name, shape.precision_name,
+                     shape.dimensions, shape.batch, shape.layout_name);
 }
 
 std::string describe_setting(const Contestant& nvidia) {
@@ -36,7 +38,8 @@ std::string describe_setting(const Contestant& nvidia) {
   check(cudaDriverGetVersion(&driver));
   int cufft = 0;
   nvidia.cufftGetVersion(&cufft);
-  return fmt::format("{}, driver for CUDA {}.{}, cuFFT {}, FuseFFT {}", gpu.name, driver / 1000, driver % 1000 / 10, cufft, version());
+  return fmt::format("{}, driver for CUDA {}.{}, cuFFT {}, FuseFFT {}", gpu.name, driver / 1000, driver % 1000 / 10,
+                     cufft, version());
 }
 
 double geometric_mean(const std::vector<Row>& rows, double (Row::*figure)() const) {
@@ -56,9 +59,9 @@ void print_means(const std::vector<Row>& rows) {
     std::vector<Row> members;
     std::ranges::copy_if(rows, std::back_inserter(members), belongs);
     if (members.empty()) return;
-    fmt::print("{:<16} {:>4} {:>9.2f} {:>9.2f} {:>7.2f} {:>7.2f}\n", name, members.size(), geometric_mean(members, &Row::speed_up),
-               geometric_mean(members, &Row::in_place_speed_up), std::ranges::min(members, {}, &Row::speed_up).speed_up(),
-               geometric_mean(members, &Row::copies));
+    fmt::print("{:<16} {:>4} {:>9.2f} {:>9.2f} {:>7.2f} {:>7.2f}\n", name, members.size(),
+               geometric_mean(members, &Row::speed_up), geometric_mean(members, &Row::in_place_speed_up),
+               std::ranges::min(members, {}, &Row::speed_up).speed_up(), geometric_mean(members, &Row::copies));
   };
   fmt::print("\ngeometric means  rows  speed-up  in place   worst  copies\n");
   std::vector<std::string> groups;
@@ -72,8 +75,8 @@ void print_means(const std::vector<Row>& rows) {
 }
 
 std::string columns_of(const Figures& figures) {
-  return fmt::format("{:.1f}\t{:.1f}\t{:.1f}\t{:.1f}", figures.microseconds, figures.in_place_microseconds, figures.first_milliseconds,
-                     static_cast<double>(figures.work_bytes) / (1 << 20));
+  return fmt::format("{:.1f}\t{:.1f}\t{:.1f}\t{:.1f}", figures.microseconds, figures.in_place_microseconds,
+                     figures.first_milliseconds, static_cast<double>(figures.work_bytes) / (1 << 20));
 }
 
 /// @return False if a row failed.
@@ -84,9 +87,11 @@ bool run_all(const std::vector<Shape>& shapes, const std::string& results_path) 
   std::ofstream results(results_path);
   if (!results) throw std::runtime_error("cannot write " + results_path);
   results << fmt::format("# {}\ngroup\tkind\tprecision\tdims\tbatch\tlayout\tcopy_us", setting);
-  for (const char* name : {"cufft", "fusefft"}) results << fmt::format("\t{0}_us\t{0}_in_place_us\t{0}_first_ms\t{0}_work_mib", name);
+  for (const char* name : {"cufft", "fusefft"})
+    results << fmt::format("\t{0}_us\t{0}_in_place_us\t{0}_first_ms\t{0}_work_mib", name);
   results << "\tdifference\n";
-  fmt::print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT", "FuseFFT", "speed-up", "in place");
+  fmt::print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT", "FuseFFT",
+             "speed-up", "in place");
 
   std::vector<Row> rows;
   bool all_ran = true;
@@ -95,10 +100,10 @@ bool run_all(const std::vector<Shape>& shapes, const std::string& results_path) 
     try {
       const Row& row = rows.emplace_back(Row{shape, measure(shape, nvidia, fusefft)});
       const Measurement& measured = row.measured;
-      fmt::print("{:>7.1f} {:>7.1f} {:>7.1f} {:>8.2f} {:>8.2f}\n", measured.copy_microseconds, measured.nvidia.microseconds,
-                 measured.fusefft.microseconds, row.speed_up(), row.in_place_speed_up());
-      results << fmt::format("{}\t{:.1f}\t{}\t{}\t{:.1e}\n", shape.text(), measured.copy_microseconds, columns_of(measured.nvidia),
-                    columns_of(measured.fusefft), measured.difference);
+      fmt::print("{:>7.1f} {:>7.1f} {:>7.1f} {:>8.2f} {:>8.2f}\n", measured.copy_microseconds,
+                 measured.nvidia.microseconds, measured.fusefft.microseconds, row.speed_up(), row.in_place_speed_up());
+      results << fmt::format("{}\t{:.1f}\t{}\t{}\t{:.1e}\n", shape.text(), measured.copy_microseconds,
+                             columns_of(measured.nvidia), columns_of(measured.fusefft), measured.difference);
     } catch (const std::runtime_error& error) {
       fmt::print("FAILED: {}\n", error.what());
       all_ran = false;
@@ -117,11 +122,14 @@ int main(int count, char** words) try {
   CLI::App app("Times FuseFFT beside cuFFT and a device copy.", "fusefft-bench");
   std::string shapes;
   std::string results = "results.tsv";
-  app.add_option("SHAPES", shapes, "Rows of group, kind, precision, dimensions, batch and layout")->required()->check(CLI::ExistingFile);
+  app.add_option("SHAPES", shapes, "Rows of group, kind, precision, dimensions, batch and layout")
+      ->required()
+      ->check(CLI::ExistingFile);
   app.add_option("-o,--output", results, "The results file")->capture_default_str();
   CLI11_PARSE(app, count, words);
   std::error_code absent;
-  if (std::filesystem::equivalent(shapes, results, absent)) throw std::runtime_error("the results would replace the shapes. Name another file with -o.");
+  if (std::filesystem::equivalent(shapes, results, absent))
+    throw std::runtime_error("the results would replace the shapes. Name another file with -o.");
   return fusefft::bench::run_all(fusefft::bench::read_shapes(shapes), results) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fusefft-bench: %s\n", error.what());

@@ -17,6 +17,8 @@ struct Contestant {
   FUSEFFT_IMPORT(cufftDestroy);
   FUSEFFT_IMPORT(cufftGetVersion);
   FUSEFFT_IMPORT(cufftXtMakePlanMany);
+  FUSEFFT_IMPORT(cufftSetAutoAllocation);
+  FUSEFFT_IMPORT(cufftSetWorkArea);
   FUSEFFT_IMPORT(cufftXtExec);
 };
 

@@ -14,7 +14,8 @@ template <class Real>
 __global__ void add_squares(Rows actual, Rows expected, std::size_t width, std::size_t count) {
   double difference = 0;
   double size = 0;
-  for (std::size_t index = blockIdx.x * blockDim.x + threadIdx.x; index < count; index += std::size_t{gridDim.x} * blockDim.x) {
+  for (std::size_t index = blockIdx.x * blockDim.x + threadIdx.x; index < count;
+       index += std::size_t{gridDim.x} * blockDim.x) {
     const auto value_of = [&](Rows rows) -> double {
       return static_cast<double>(static_cast<const Real*>(rows.data)[index / width * rows.pitch + index % width]);
     };

@@ -53,8 +53,9 @@ double loss_of(const CostModel& model, const Timings& timings) {
 }  // namespace
 
 std::string row_of(const std::string& label, const Timing& timing) {
-  return fmt::format("{}\t{:.2f} {} {} {} {:.6g}", label, timing.microseconds, timing.gpu.multiprocessors, timing.gpu.megahertz,
-                     timing.gpu.gigabytes_per_second, fmt::join(std::bit_cast<Numbers<planner::Workload>>(timing.work), " "));
+  return fmt::format("{}\t{:.2f} {} {} {} {:.6g}", label, timing.microseconds, timing.gpu.multiprocessors,
+                     timing.gpu.megahertz, timing.gpu.gigabytes_per_second,
+                     fmt::join(std::bit_cast<Numbers<planner::Workload>>(timing.work), " "));
 }
 
 void read_timings(const std::filesystem::path& path, Timings& timings) {
@@ -64,9 +65,11 @@ void read_timings(const std::filesystem::path& path, Timings& timings) {
     std::string label;
     Timing timing;
     Numbers<planner::Workload> work{};
-    std::getline(fields, label, '\t') >> timing.microseconds >> timing.gpu.multiprocessors >> timing.gpu.megahertz >> timing.gpu.gigabytes_per_second;
+    std::getline(fields, label, '\t') >> timing.microseconds >> timing.gpu.multiprocessors >> timing.gpu.megahertz >>
+        timing.gpu.gigabytes_per_second;
     for (double& number : work) fields >> number;
-    if (!fields) throw std::runtime_error(fmt::format("{} is not from this version's `fusefft-tune measure`.", path.string()));
+    if (!fields)
+      throw std::runtime_error(fmt::format("{} is not from this version's `fusefft-tune measure`.", path.string()));
     timing.work = std::bit_cast<planner::Workload>(work);
     timings[path.string() + " " + label].push_back(timing);
   }
@@ -75,7 +78,8 @@ void read_timings(const std::filesystem::path& path, Timings& timings) {
 double regret_of(const CostModel& model, const Timings& timings) {
   double sum = 0;
   for (const auto& [label, candidates] : timings) {
-    const Timing chosen = std::ranges::min(candidates, {}, [&](const Timing& each) { return predict_microseconds(each.work, each.gpu, model); });
+    const Timing chosen = std::ranges::min(
+        candidates, {}, [&](const Timing& each) { return predict_microseconds(each.work, each.gpu, model); });
     sum += std::log(chosen.microseconds / std::ranges::min(candidates, {}, &Timing::microseconds).microseconds);
   }
   return std::exp(sum / static_cast<double>(timings.size()));
@@ -91,7 +95,8 @@ CostModel fit_model(CostModel start, const Timings& timings) {
   for (int trial = 0; trial < trials; ++trial) {
     Numbers<CostModel> tried = best;
     const double spread = 0.6 * std::pow(0.1, static_cast<double>(trial) / trials);
-    for (int change = 0; change <= trial % 3; ++change) tried.at(random() % tried.size()) *= std::exp(spread * normal(random));
+    for (int change = 0; change <= trial % 3; ++change)
+      tried.at(random() % tried.size()) *= std::exp(spread * normal(random));
     if (const double loss = loss_of(std::bit_cast<CostModel>(tried), timings); loss < least) {
       least = loss;
       best = tried;
@@ -100,6 +105,8 @@ CostModel fit_model(CostModel start, const Timings& timings) {
   return std::bit_cast<CostModel>(best);
 }
 
-std::string text_of(const CostModel& model) { return fmt::format("{:.3g}", fmt::join(std::bit_cast<Numbers<CostModel>>(model), ", ")); }
+std::string text_of(const CostModel& model) {
+  return fmt::format("{:.3g}", fmt::join(std::bit_cast<Numbers<CostModel>>(model), ", "));
+}
 
 }  // namespace fusefft::bench

@@ -43,11 +43,13 @@ class Arena {
     const ContestantPlan plan(contestant, shape_);
     plan.run(input_.address(), output_.address());
     check(cudaDeviceSynchronize());
-    Figures figures{.first_milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
+    Figures figures{.first_milliseconds =
+                        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
                     .work_bytes = plan.work_bytes()};
     if (!std::exchange(has_expected_, true)) copy(expected_, output_, output_.bytes());
     figures.microseconds = check_and_time(plan, false);
-    if (shape_.kind == Kind::complex_to_complex || !shape_.in_columns()) figures.in_place_microseconds = check_and_time(plan, true);
+    if (shape_.kind == Kind::complex_to_complex || !shape_.in_columns())
+      figures.in_place_microseconds = check_and_time(plan, true);
     return figures;
   }
 
@@ -75,13 +77,15 @@ class Arena {
     plan.run(input_.address(), output);
     const std::size_t row = shape_.lengths.back();
     const std::size_t pitch = in_place && shape_.kind == Kind::complex_to_real ? padded_row() : row;
-    const double difference = relative_difference({output, pitch}, {expected_.address(), row}, row, shape_.output_reals(), real_bytes_);
+    const double difference =
+        relative_difference({output, pitch}, {expected_.address(), row}, row, shape_.output_reals(), real_bytes_);
     // Each side may be off by 1.5 epsilon sqrt(log2 2N).
     const double points = static_cast<double>(reals_) / static_cast<double>(shape_.batch);
     const double epsilon = shape_.precision() == Precision::float32 ? 0x1p-23 : 0x1p-52;
     const double bound = 3 * (shape_.is_half() ? 0x1p-10 : epsilon) * std::sqrt(std::log2(points));
     if (!(difference <= bound)) {
-      throw std::runtime_error(fmt::format("{} the results differ by {:.1e}", in_place ? "in place" : "out of place", difference));
+      throw std::runtime_error(
+          fmt::format("{} the results differ by {:.1e}", in_place ? "in place" : "out of place", difference));
     }
     largest_difference_ = std::max(largest_difference_, difference);
     return median_microseconds([&] { plan.run(input_.address(), output); }, bursts, [&] { refresh(in_place); });

@@ -10,7 +10,7 @@ namespace fusefft::bench {
 struct Figures {
   double microseconds = 0;
   double in_place_microseconds = std::numeric_limits<double>::quiet_NaN();  ///< Real columns cannot be in place.
-  double first_milliseconds = 0;  ///< Planning and the first execution.
+  double first_milliseconds = 0;                                            ///< Planning and the first execution.
   std::size_t work_bytes = 0;
 };
 

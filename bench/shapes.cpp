@@ -13,7 +13,9 @@ namespace {
 
 std::int64_t reals(const Shape& shape, Kind real_kind) {
   const std::int64_t last = shape.lengths.back();
-  std::int64_t count = shape.batch * (shape.kind == real_kind ? last : 2 * (shape.kind == Kind::complex_to_complex ? last : last / 2 + 1));
+  std::int64_t count =
+      shape.batch *
+      (shape.kind == real_kind ? last : 2 * (shape.kind == Kind::complex_to_complex ? last : last / 2 + 1));
   for (std::size_t axis = 0; axis + 1 < shape.lengths.size(); ++axis) count *= shape.lengths[axis];
   return count;
 }
@@ -21,7 +23,8 @@ std::int64_t reals(const Shape& shape, Kind real_kind) {
 Shape parse_row(std::istream& fields, std::string group) {
   Shape shape;
   shape.group = std::move(group);
-  if (!(fields >> shape.kind_name >> shape.precision_name >> shape.dimensions >> shape.batch >> shape.layout_name) || shape.batch < 1) {
+  if (!(fields >> shape.kind_name >> shape.precision_name >> shape.dimensions >> shape.batch >> shape.layout_name) ||
+      shape.batch < 1) {
     throw std::runtime_error("expected group, kind, precision, dimensions, a batch of 1 or more, and layout");
   }
   const auto kind = cli::kinds_by_name.find(shape.kind_name);
@@ -30,7 +33,8 @@ Shape parse_row(std::istream& fields, std::string group) {
   if (!shape.is_half() && !cli::precisions_by_name.contains(shape.precision_name)) {
     throw std::runtime_error("the precision must be f16, f32 or f64");
   }
-  if (shape.layout_name != "packed" && !shape.in_columns()) throw std::runtime_error("the layout must be packed or columns");
+  if (shape.layout_name != "packed" && !shape.in_columns())
+    throw std::runtime_error("the layout must be packed or columns");
   shape.lengths = cli::parse_lengths(shape.dimensions);
   Problem::packed(shape.kind, Precision::float32, shape.lengths, shape.batch);  // refuses sizes past the limits
   return shape;
@@ -38,7 +42,9 @@ Shape parse_row(std::istream& fields, std::string group) {
 
 }  // namespace
 
-Precision Shape::precision() const { return is_half() ? Precision::float32 : cli::precisions_by_name.at(precision_name); }
+Precision Shape::precision() const {
+  return is_half() ? Precision::float32 : cli::precisions_by_name.at(precision_name);
+}
 
 int Shape::real_bytes() const {
   if (is_half()) return 2;

@@ -33,7 +33,8 @@ void fill(Real* device, std::size_t bytes) {
   static const std::vector<Real> block = [] {
     std::vector<Real> values(4194319);
     std::mt19937 random(1);
-    std::ranges::generate(values, [&] { return static_cast<Real>(std::uniform_real_distribution<double>(-1, 1)(random)); });
+    std::ranges::generate(values,
+                          [&] { return static_cast<Real>(std::uniform_real_distribution<double>(-1, 1)(random)); });
     return values;
   }();
   check(cudaMemcpy(device, block.data(), std::min(count, block.size()) * sizeof(Real), cudaMemcpyDefault));
@@ -52,7 +53,10 @@ double median_microseconds(const std::function<void()>& enqueue, int bursts, con
   enqueue();
   const int calls = std::clamp(static_cast<int>(1000 / burst_microseconds(enqueue, 1)), 3, 200);
   std::vector<double> times(bursts);
-  std::ranges::generate(times, [&] { refresh(); return burst_microseconds(enqueue, calls); });
+  std::ranges::generate(times, [&] {
+    refresh();
+    return burst_microseconds(enqueue, calls);
+  });
   std::ranges::sort(times);
   return times[times.size() / 2];
 }

@@ -10,10 +10,11 @@
 #include <set>
 #include <thread>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <CLI/CLI.hpp>
 
 #include "bench/fit.hpp"
+#include "bench/scratch.hpp"
 #include "bench/shapes.hpp"
 #include "bench/timing.hpp"
 #include "cuda/cuda_device.hpp"
@@ -22,7 +23,6 @@
 #include "planner/planner.hpp"
 #include "planner/tile_search.hpp"
 #include "problem/validate.hpp"
-#include "bench/scratch.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -50,10 +50,11 @@ std::vector<Contender> list_contenders(const std::vector<Shape>& shapes, planner
     const Transform transform = validate(shape.problem(), {.may_overwrite_input = true}).front();
     for (const planner::Sweep& sweep : planner::choose_recipe(transform, gpu).sweeps) {
       for (const planner::Pass& pass : sweep.passes) {
-        const std::string label = fmt::format("{} {} {} {} {} pass {}", shape.kind_name, shape.precision_name, shape.dimensions,
-                                              shape.batch, shape.layout_name, ++number);
+        const std::string label = fmt::format("{} {} {} {} {} pass {}", shape.kind_name, shape.precision_name,
+                                              shape.dimensions, shape.batch, shape.layout_name, ++number);
         const bool in_place = pass.job.from == pass.job.to || (sweep.from == sweep.to && sweep.passes.size() == 1);
-        for (planner::Candidate& candidate : draw_candidates(pass.job, gpu, count)) contenders.push_back({label, std::move(candidate), in_place});
+        for (planner::Candidate& candidate : draw_candidates(pass.job, gpu, count))
+          contenders.push_back({label, std::move(candidate), in_place});
       }
     }
   }
@@ -75,7 +76,10 @@ void compile_all(std::span<const Contender> contenders, gpu::Device& device) {
 }
 
 void measure(const std::vector<Shape>& shapes, int count, const std::string& path) {
-  if (env_int("DRY", 0)) { precompile(list_contenders(shapes, planner::model_named(getenv("GPU")), count)); return; }
+  if (env_int("DRY", 0)) {
+    precompile(list_contenders(shapes, planner::model_named(getenv("GPU")), count));
+    return;
+  }
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
   gpu::TableStore tables(*device);
   const std::vector<Contender> contenders = list_contenders(shapes, device->model(), count);
@@ -88,17 +92,21 @@ void measure(const std::vector<Shape>& shapes, int count, const std::string& pat
   constexpr std::size_t kernels_at_a_time = 256;
   for (std::size_t index = 0; index < contenders.size(); ++index) {
     if (index % kernels_at_a_time == 0) {
-      compile_all(std::span(contenders).subspan(index, std::min(kernels_at_a_time, contenders.size() - index)), *device);
+      compile_all(std::span(contenders).subspan(index, std::min(kernels_at_a_time, contenders.size() - index)),
+                  *device);
     }
     const auto& [label, candidate, in_place] = contenders[index];
     planner::Pass pass = candidate.pass;
     pass.job.from = planner::Role::source;
     pass.job.to = planner::Role::target;
     if (index == 0 || label != contenders[index - 1].label) {
-      fill_random(input.get(), buffer_bytes, kernel::is_narrow(pass.job.input.medium) ? 2 : complex_bytes(pass.job.precision) / 2);
+      fill_random(input.get(), buffer_bytes,
+                  kernel::is_narrow(pass.job.input.medium) ? 2 : complex_bytes(pass.job.precision) / 2);
     }
     executor = gpu::make_executor({.sweeps = {{.passes = {pass}, .scales = true}}}, {}, {}, *device, tables);
-    const Call call{.input = input.get(), .output = (in_place ? input : output).get(), .scale = 1 / std::sqrt(point_count(pass.job.axes))};
+    const Call call{.input = input.get(),
+                    .output = (in_place ? input : output).get(),
+                    .scale = 1 / std::sqrt(point_count(pass.job.axes))};
     const double microseconds = median_microseconds([&] { executor->run(call); }, 1);
     file << row_of(label, {microseconds, device->model(), candidate.work}) << '\t' << serialise(pass) << std::endl;
   }
@@ -110,8 +118,9 @@ void fit(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) read_timings(path, timings);
   if (timings.empty()) throw std::runtime_error("there are no timings in these files");
   const planner::CostModel model = fit_model(planner::fitted_model, timings);
-  fmt::print("{}\nOver {} passes the model's choice takes {:.3f} times as long as the best candidate; before, {:.3f}.\n",
-             text_of(model), timings.size(), regret_of(model, timings), regret_of(planner::fitted_model, timings));
+  fmt::print(
+      "{}\nOver {} passes the model's choice takes {:.3f} times as long as the best candidate; before, {:.3f}.\n",
+      text_of(model), timings.size(), regret_of(model, timings), regret_of(planner::fitted_model, timings));
 }
 
 }  // namespace
@@ -125,7 +134,9 @@ int main(int count, char** words) try {
   std::string output = "timings.tsv";
   int candidates = 16;
   CLI::App& measuring = *app.add_subcommand("measure", "Time candidate kernels on the GPU");
-  measuring.add_option("SHAPES", shapes, "As for fusefft-bench, of at most 2 GiB each")->required()->check(CLI::ExistingFile);
+  measuring.add_option("SHAPES", shapes, "As for fusefft-bench, of at most 2 GiB each")
+      ->required()
+      ->check(CLI::ExistingFile);
   measuring.add_option("-o,--output", output, "The timings file")->check(CLI::NonexistentPath)->capture_default_str();
   measuring.add_option("--candidates", candidates, "For each pass")->check(CLI::Range(1, 1000))->capture_default_str();
   measuring.callback([&] { measure(read_shapes(shapes), candidates, output); });

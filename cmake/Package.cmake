@@ -11,7 +11,6 @@ file(RELATIVE_PATH headers_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig $
 set(packages fusefft)
 if(CUDAToolkit_FOUND)
   list(APPEND packages fusefft-cufft)
-  list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
 endif()
 foreach(package ${packages})
   configure_file(cmake/${package}.pc.in ${package}.pc @ONLY)

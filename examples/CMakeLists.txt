@@ -1,9 +1,21 @@
 add_executable(first_transform first_transform.cpp)
-target_link_libraries(first_transform PRIVATE fusefft)
+target_link_libraries(first_transform PRIVATE fusefft::fusefft)
 add_test(NAME Examples.FirstTransform COMMAND first_transform)
-
-# Linked to NVIDIA's library on purpose: it stands for a program that cannot be rebuilt.
-if(TARGET CUDA::cufft)
-  add_executable(cufft_filter cufft_filter.cu)
-  target_link_libraries(cufft_filter PRIVATE CUDA::cufft)
+if(NOT CUDAToolkit_FOUND)
+  return()
 endif()
+
+# Built for NVIDIA's library on purpose: it stands for a program that cannot be rebuilt.
+add_executable(filter_with_kernel filter/with_kernel.cu)
+target_link_libraries(filter_with_kernel PRIVATE CUDA::cufft)
+
+add_executable(filter_with_callback filter/with_callback.cpp filter/multiply.cu)
+target_link_libraries(filter_with_callback PRIVATE fusefft::cufft)
+
+set(fatbin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/multiply.fatbin)
+add_custom_command(OUTPUT ${fatbin}
+  COMMAND ${CMAKE_CUDA_COMPILER} -dc -fatbin -gencode arch=compute_75,code=lto_75
+          -I${PROJECT_SOURCE_DIR}/include/fusefft/cufft ${CMAKE_CURRENT_SOURCE_DIR}/filter/multiply_lto.cu -o ${fatbin}
+  DEPENDS filter/multiply_lto.cu VERBATIM)
+add_executable(filter_with_lto_callback filter/with_lto_callback.cpp ${fatbin})
+target_link_libraries(filter_with_lto_callback PRIVATE fusefft::cufft CUDA::cudart_static)

@@ -20,8 +20,10 @@ int main() try {
   plan.forward(signal, spectrum);
   const std::vector<std::complex<float>> bins = spectrum.to_vector();
 
-  const auto peak = std::ranges::max_element(bins, {}, [](std::complex<float> bin) { return std::abs(bin); }) - bins.begin();
-  std::cout << "The tone is at " << peak << " Hz, found on the " << (plan.device() == fusefft::Device::cuda ? "GPU" : "CPU") << ".\n";
+  const auto peak =
+      std::ranges::max_element(bins, {}, [](std::complex<float> bin) { return std::abs(bin); }) - bins.begin();
+  std::cout << "The tone is at " << peak << " Hz, found on the "
+            << (plan.device() == fusefft::Device::cuda ? "GPU" : "CPU") << ".\n";
   return peak == pitch ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -38,9 +38,15 @@ if(CUDAToolkit_FOUND)
   fusefft_add_tests(fusefft-cuda-tests ${cuda_sources} $<TARGET_OBJECTS:fusefft_suite>)
   target_link_libraries(fusefft-cuda-tests PRIVATE CUDA::cudart_static)
 
-  file(GLOB cufft_sources CONFIGURE_DEPENDS cufft/*.cpp)
+  file(GLOB cufft_sources CONFIGURE_DEPENDS cufft/*.cpp cufft/*.cu)
   fusefft_add_tests(fusefft-cufft-tests ${cufft_sources})
-  target_link_libraries(fusefft-cufft-tests PRIVATE fusefft_cufft CUDA::cudart_static)
+  target_link_libraries(fusefft-cufft-tests PRIVATE fusefft_cufft CUDA::cudart_static CUDA::nvrtc)
+  set_property(SOURCE cufft/jit_callbacks_test.cpp PROPERTY COMPILE_DEFINITIONS TOOLKIT_INCLUDE_DIR="${toolkit_headers}")
+
+  fusefft_add_tests(fusefft-differential-tests differential/differential_test.cpp)
+  target_link_libraries(fusefft-differential-tests PRIVATE fusefft_contestant)
+
+  add_subdirectory(compilers)
 endif()
 
 find_package(Python REQUIRED)

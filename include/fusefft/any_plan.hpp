@@ -19,7 +19,8 @@ struct Options {
   bool own_work_area = true;
   /// Lets a complex-to-real transform of several axes use its input in place of a work area.
   bool may_overwrite_input = false;
-  /// Keeps an axis in one pass wherever that is possible, even if several would be faster, since those need a work area.
+  /// Keeps an axis in one pass wherever that is possible, even if several would be faster, since those need a work
+  /// area.
   bool least_work_area = false;
 };
 

@@ -50,7 +50,8 @@ struct AnyPlan::State {
   void check_pointer(const char* role, const void* pointer, std::int64_t alignment) const {
     if (pointer == nullptr) refuse(ErrorCode::invalid_argument, "the {} is a null pointer. Allocate it first.", role);
     if (reinterpret_cast<std::intptr_t>(pointer) % alignment != 0) {
-      refuse(ErrorCode::invalid_argument, "the {} at {} is misaligned. Align it to {} bytes.", role, pointer, alignment);
+      refuse(ErrorCode::invalid_argument, "the {} at {} is misaligned. Align it to {} bytes.", role, pointer,
+             alignment);
     }
     if (!backend->can_reach(pointer)) {
       refuse(ErrorCode::invalid_argument,
@@ -63,14 +64,15 @@ struct AnyPlan::State {
     if (access_of(transform, side).is_indirect()) return;
     // A GPU moves a complex value in one access. The CPU takes it as two reals, which is how std::complex is aligned.
     check_pointer(role, pointer,
-                  device == Device::cuda ? element_bytes(transform, side)
-                                         : complex_bytes(transform.precision) / 2);
+                  device == Device::cuda ? element_bytes(transform, side) : complex_bytes(transform.precision) / 2);
   }
 
   void check_callback(const Access& access, const CallbackArguments& arguments) const {
-    if (access.callback && (arguments.shared_bytes < 0 || arguments.shared_bytes > access.callback->most_shared_bytes)) {
-      refuse(ErrorCode::invalid_argument, "callback {} asks for {} bytes of shared memory, but was planned with room for {}.",
-             access.callback->name, arguments.shared_bytes, access.callback->most_shared_bytes);
+    if (access.callback &&
+        (arguments.shared_bytes < 0 || arguments.shared_bytes > access.callback->most_shared_bytes)) {
+      refuse(ErrorCode::invalid_argument,
+             "callback {} asks for {} bytes of shared memory, but was planned with room for {}.", access.callback->name,
+             arguments.shared_bytes, access.callback->most_shared_bytes);
     }
   }
 
@@ -134,8 +136,8 @@ void AnyPlan::execute(const void* input, void* output, Direction direction, cons
                   .direction = direction,
                   .scale = execution.scale.factor(static_cast<double>(point_count(transform.axes))),
                   .stream = execution.stream,
- .load = execution.load,
- .store = execution.store};
+                  .load = execution.load,
+                  .store = execution.store};
   if (needs_own_work_area) {
     state_->work_area->run(*executor, call);
   } else {

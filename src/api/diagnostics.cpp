@@ -24,7 +24,8 @@ std::string describe_cache() {
   const std::filesystem::path folder = gpu::DiskCache::default_folder();
   if (!gpu::DiskCache(folder).prepare()) {
     fail(ErrorCode::invalid_argument,
-         "cannot write to \"{}\", so every process compiles its kernels anew. Set FUSEFFT_CACHE_DIR to a writable folder.",
+         "cannot write to \"{}\", so every process compiles its kernels anew. Set FUSEFFT_CACHE_DIR to a writable "
+         "folder.",
          folder.string());
   }
   return folder;
@@ -53,7 +54,8 @@ std::vector<std::string> known_gpus() {
 
 std::vector<Finding> diagnose() {
   return {look_for("CUDA driver", cuda::describe_driver), look_for("GPU", cuda::describe_gpu),
-          look_for("NVRTC", cuda::describe_compiler), look_for("nvJitLink, for callbacks", cuda::describe_linker), look_for("kernel cache", describe_cache)};
+          look_for("NVRTC", cuda::describe_compiler), look_for("nvJitLink, for callbacks", cuda::describe_linker),
+          look_for("kernel cache", describe_cache)};
 }
 
 void log(std::string_view message) { log_line("{}", message); }

@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <new>
 
-#include <CLI/CLI.hpp>
 #include <fmt/ranges.h>
+#include <CLI/CLI.hpp>
 #include <fusefft/fusefft.hpp>
 
 #include "cli/parse.hpp"
@@ -13,12 +13,16 @@
 namespace fusefft::cli {
 namespace {
 
-const std::map<std::string, Device> devices_by_name{{"auto", Device::automatic}, {"cuda", Device::cuda}, {"cpu", Device::cpu}};
+const std::map<std::string, Device> devices_by_name{
+    {"auto", Device::automatic}, {"cuda", Device::cuda}, {"cpu", Device::cpu}};
 
 /// An option that takes one of the names of `choices`.
 template <class Value>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value, const std::map<std::string, Value>& choices, const std::string& help) {
-  return command.add_option_function<std::string>(name, [&](const std::string& chosen) { value = choices.at(chosen); }, help)
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value,
+                        const std::map<std::string, Value>& choices, const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          name, [&](const std::string& chosen) { value = choices.at(chosen); }, help)
       ->check(CLI::IsMember(choices));
 }
 
@@ -51,9 +55,13 @@ void add_explain(CLI::App& app) {
   add_choice(command, "--precision", request->precision, precisions_by_name, "By default f32");
   command.add_option("--batch", request->batch, "By default 1");
   CLI::Option* device = add_choice(command, "--device", request->options.device, devices_by_name, "By default auto");
-  command.add_option("--gpu", request->gpu, fmt::format("Plan for a GPU that need not be here: {}", fmt::join(known_gpus(), ", ")))->excludes(device);
+  command
+      .add_option("--gpu", request->gpu,
+                  fmt::format("Plan for a GPU that need not be here: {}", fmt::join(known_gpus(), ", ")))
+      ->excludes(device);
   command.callback([=] {
-    const Problem problem = Problem::packed(request->kind, request->precision, parse_lengths(request->lengths), request->batch);
+    const Problem problem =
+        Problem::packed(request->kind, request->precision, parse_lengths(request->lengths), request->batch);
     fmt::print("{}\n", explain(problem, request->options, request->gpu));
   });
 }

@@ -68,7 +68,8 @@ NpyFile::NpyFile(const std::filesystem::path& path) : contents_(read_file(path))
     if (version < 1 || version > 3) stop("it has format version {}, and only 1 to 3 are known.", version);
     const char* size = &contents_[magic.size() + 2];
     const std::size_t header_start = version == 1 ? longest_preamble - 2 : longest_preamble;
-    const std::size_t header_bytes = version == 1 ? number_at<std::uint16_t>(size, !little_endian) : number_at<std::uint32_t>(size, !little_endian);
+    const std::size_t header_bytes =
+        version == 1 ? number_at<std::uint16_t>(size, !little_endian) : number_at<std::uint32_t>(size, !little_endian);
     data_start_ = header_start + header_bytes;
     if (contents_.size() < data_start_) stop("it is truncated in its header. Copy or save it again.");
     parse_header(contents_.substr(header_start, std::min(header_bytes, longest_header)));
@@ -93,7 +94,8 @@ void NpyFile::parse_header(const std::string& header) {
   }
   fortran_order_ = field(header, "fortran_order", "(True|False)") == "True";
   // Python 2 wrote an L after each length.
-  std::istringstream lengths(std::regex_replace(field(header, "shape", R"(\(((\s*\d{1,18}L?\s*(,|(?=\))))*)\s*\))"), std::regex("[,L]"), " "));
+  std::istringstream lengths(
+      std::regex_replace(field(header, "shape", R"(\(((\s*\d{1,18}L?\s*(,|(?=\))))*)\s*\))"), std::regex("[,L]"), " "));
   for (std::int64_t length = 0; lengths >> length;) shape_.push_back(length);
 }
 
@@ -114,7 +116,8 @@ std::vector<Real> NpyFile::values(bool as_complex) const {
   std::vector<Real> values(number_count_ * spacing);
   with_number_type(kind_, number_bytes_, [&]<class Number>(Number /*number*/) {
     for (std::size_t index = 0; index < number_count_; ++index) {
-      values[index * spacing] = static_cast<Real>(number_at<Number>(&contents_[data_start_ + index * sizeof(Number)], swapped_));
+      values[index * spacing] =
+          static_cast<Real>(number_at<Number>(&contents_[data_start_ + index * sizeof(Number)], swapped_));
     }
   });
   return values;
@@ -122,12 +125,15 @@ std::vector<Real> NpyFile::values(bool as_complex) const {
 
 template <class Real>
 void write_npy(const std::filesystem::path& path, const Shape& shape, bool complex, std::span<const Real> values) {
-  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},)}}", little_endian ? '<' : '>',
-                                   complex ? 'c' : 'f', sizeof(Real) * (complex ? 2 : 1), fmt::join(shape, ", "));
+  std::string header =
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},)}}", little_endian ? '<' : '>',
+                  complex ? 'c' : 'f', sizeof(Real) * (complex ? 2 : 1), fmt::join(shape, ", "));
   constexpr std::size_t alignment = 64;
   header.append(alignment - 1 - (magic.size() + 4 + header.size()) % alignment, ' ').push_back('\n');
-  const std::string version_and_size{1, 0, static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
-  replace_file(path, {magic, version_and_size, header, {reinterpret_cast<const char*>(values.data()), values.size_bytes()}});
+  const std::string version_and_size{1, 0, static_cast<char>(header.size() % 256),
+                                     static_cast<char>(header.size() / 256)};
+  replace_file(path,
+               {magic, version_and_size, header, {reinterpret_cast<const char*>(values.data()), values.size_bytes()}});
 }
 
 template std::vector<float> NpyFile::values(bool) const;

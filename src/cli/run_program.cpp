@@ -24,13 +24,16 @@ void append(const char* variable, const std::string& entry) {
 
 int run_on_drop_in(std::vector<std::string> command) {
   const std::filesystem::path programs = std::filesystem::canonical("/proc/self/exe").parent_path();
-  const std::filesystem::path library = (programs / FUSEFFT_LIBRARIES_FROM_PROGRAMS "/fusefft/libfusefft_cufft.so").lexically_normal();
+  const std::filesystem::path library =
+      (programs / FUSEFFT_LIBRARIES_FROM_PROGRAMS "/fusefft/libfusefft_cufft.so").lexically_normal();
   const std::string folder = library.parent_path();
   if (!std::filesystem::exists(library)) {
-    throw std::runtime_error(fmt::format("cannot find the drop-in in {}. Build FuseFFT where a CUDA 13 toolkit is installed.", folder));
+    throw std::runtime_error(
+        fmt::format("cannot find the drop-in in {}. Build FuseFFT where a CUDA 13 toolkit is installed.", folder));
   }
   if (folder.find_first_of(":;$") != std::string::npos) {
-    throw std::runtime_error(fmt::format("cannot preload from {}: the loader reads its : ; or $ as syntax. Move FuseFFT.", folder));
+    throw std::runtime_error(
+        fmt::format("cannot preload from {}: the loader reads its : ; or $ as syntax. Move FuseFFT.", folder));
   }
   // Only a preloaded library wins over the copies that Python wheels open by path. What is preloaded already stays
   // first, as sanitizers require. That list is split at spaces too, but the search path is not.

@@ -65,7 +65,9 @@ void transform_as(const FileRequest& request, const NpyFile& file, Kind kind, Di
                      {.device = request.device, .may_overwrite_input = true});
   const bool complex_result = kind != Kind::complex_to_real;
   const Buffer input(file.values<Real>(kind != Kind::real_to_complex), plan.device());
-  Buffer<Real> output(std::accumulate(result_shape.begin(), result_shape.end(), std::size_t{complex_result ? 2U : 1U}, std::multiplies{}), plan.device());
+  Buffer<Real> output(std::accumulate(result_shape.begin(), result_shape.end(), std::size_t{complex_result ? 2U : 1U},
+                                      std::multiplies{}),
+                      plan.device());
   plan.execute(input, output, direction, {.scale = direction == Direction::inverse ? Scale::one_over_n() : Scale{}});
   write_npy<Real>(request.output, result_shape, complex_result, output.to_vector());
 }

@@ -94,12 +94,13 @@ Blueprint plan_lines(const Transform& transform) {
     description += fmt::format("  pass {}: {}\n", ++number, describe_line(length));
   }
   description += fmt::format("  trips to memory: {}\n", number);
-  return {.work_bytes = static_cast<std::size_t>(chosen.holding_bytes + 2 * longest * complex_bytes(transform.precision)),
-          .description = description,
-          .build = [chosen, precision = transform.precision]() -> std::unique_ptr<Executor> {
-            if (precision == Precision::float32) return std::make_unique<LineExecutor<float>>(chosen);
-            return std::make_unique<LineExecutor<double>>(chosen);
-          }};
+  return {
+      .work_bytes = static_cast<std::size_t>(chosen.holding_bytes + 2 * longest * complex_bytes(transform.precision)),
+      .description = description,
+      .build = [chosen, precision = transform.precision]() -> std::unique_ptr<Executor> {
+        if (precision == Precision::float32) return std::make_unique<LineExecutor<float>>(chosen);
+        return std::make_unique<LineExecutor<double>>(chosen);
+      }};
 }
 
 }  // namespace fusefft::cpu

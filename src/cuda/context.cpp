@@ -1,5 +1,8 @@
 #include "cuda/context.hpp"
 
+#include <map>
+#include <mutex>
+
 #include "support/log.hpp"
 
 namespace fusefft::cuda {
@@ -19,32 +22,72 @@ CUcontext current_context() {
   return handle;
 }
 
-/// After cudaDeviceReset a thread's primary context stays current but is dead until it is retained again.
-CUcontext primary_context(CUdevice device) {
-  CUcontext handle = nullptr;
-  check(driver().cuDevicePrimaryCtxRetain(&handle, device), "start the GPU");
-  return handle;
+bool has_primary_context(CUdevice device) {
+  unsigned flags = 0;
+  int active = 0;
+  return driver().cuDevicePrimaryCtxGetState(device, &flags, &active) == CUDA_SUCCESS && active != 0;
+}
+
+/// A primary context keeps its handle through cudaDeviceReset, and stays current, but is dead until it is retained
+/// again. Asking it anything then fails, and debuggers stop at that. Its device can be asked safely.
+class PrimaryContexts {
+ public:
+  CUcontext retain(CUdevice device) {
+    CUcontext handle = nullptr;
+    check(driver().cuDevicePrimaryCtxRetain(&handle, device), "start the GPU");
+    const std::scoped_lock lock(mutex_);
+    devices_[handle] = device;
+    return handle;
+  }
+
+  /// None for a context that the program made itself.
+  std::optional<CUdevice> device_of(CUcontext handle) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = devices_.find(handle);
+    return found == devices_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<CUcontext, CUdevice> devices_;
+};
+
+PrimaryContexts& primaries() {
+  static auto* const instance = new PrimaryContexts;  // never destroyed: plans may be made at exit
+  return *instance;
 }
 
 }  // namespace
 
-Context::Context(CUcontext handle) : handle_(handle) { check(driver().cuCtxGetId(handle, &id_), "identify the CUDA context"); }
+Context::Context(CUcontext handle) : handle_(handle), primary_of_(primaries().device_of(handle)) {
+  check(driver().cuCtxGetId(handle, &id_), "identify the CUDA context");
+}
 
 Context Context::for_planning() {
   CUdevice device = 0;
-  if (CUcontext current = current_context(); current != nullptr) {
-    unsigned long long id = 0;
-    if (driver().cuCtxGetId(current, &id) == CUDA_SUCCESS) return Context(current);
-    check(driver().cuCtxGetDevice(&device), "plan in the current CUDA context, which was destroyed");
-  } else {
+  CUcontext current = current_context();
+  if (current == nullptr) {
     check(driver().cuDeviceGet(&device, 0), "find GPU 0");
+    return Context(primaries().retain(device));
   }
-  return Context(primary_context(device));
+  if (const std::optional<CUdevice> known = primaries().device_of(current)) {
+    return Context(has_primary_context(*known) ? current : primaries().retain(*known));
+  }
+  check(driver().cuCtxGetDevice(&device), "find the GPU of the current CUDA context");
+  if (has_primary_context(device)) {
+    primaries().retain(device);  // only to learn its handle
+    check(driver().cuDevicePrimaryCtxRelease(device), "release the primary context");
+    return Context(current);
+  }
+  // It is the program's own, or a primary one that was reset before we first saw it.
+  unsigned long long id = 0;
+  return Context(driver().cuCtxGetId(current, &id) == CUDA_SUCCESS ? current : primaries().retain(device));
 }
 
 bool Context::is_alive() const {
   unsigned long long id = 0;
-  return driver().cuCtxGetId(handle_, &id) == CUDA_SUCCESS && id == id_;
+  return (!primary_of_ || has_primary_context(*primary_of_)) && driver().cuCtxGetId(handle_, &id) == CUDA_SUCCESS &&
+         id == id_;
 }
 
 void Context::push_for(const std::function<void()>& body) const {
@@ -79,7 +122,8 @@ void Context::execute(const std::function<void()>& body) const {
   if (current == nullptr) return push_for(body);
   if (current != handle_) {
     fail(ErrorCode::wrong_device,
-         "cannot execute a plan in another CUDA context than it was made in. Select its GPU first, or plan on this one.");
+         "cannot execute a plan in another CUDA context than it was made in. Select its GPU first, or plan on this "
+         "one.");
   }
   body();
 }

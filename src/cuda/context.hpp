@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "cuda/driver.hpp"
 
@@ -13,7 +14,7 @@ class Context {
   static Context for_planning();
 
   unsigned long long id() const { return id_; }
-  bool is_alive() const;
+  CUcontext handle() const { return handle_; }
 
   /// For planning: runs `body` with this context current, and so that it does not disturb a graph capture.
   void prepare(const std::function<void()>& body) const;
@@ -28,9 +29,11 @@ class Context {
  private:
   explicit Context(CUcontext handle);
 
+  bool is_alive() const;
   void push_for(const std::function<void()>& body) const;
 
   CUcontext handle_;
+  std::optional<CUdevice> primary_of_;
   unsigned long long id_ = 0;
 };
 

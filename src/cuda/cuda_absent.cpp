@@ -6,7 +6,8 @@ namespace {
 
 [[noreturn]] void refuse() {
   fail(ErrorCode::no_device,
-       "cannot use the GPU: this FuseFFT was built without CUDA. Build it where a CUDA 13 toolkit is installed, or use the CPU.");
+       "cannot use the GPU: this FuseFFT was built without CUDA. Build it where a CUDA 13 toolkit is installed, or use "
+       "the CPU.");
 }
 
 }  // namespace

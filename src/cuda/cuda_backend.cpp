@@ -12,23 +12,21 @@ namespace fusefft::cuda {
 
 std::shared_ptr<Backend> current_backend() {
   struct Entry {
-    Context context;
+    unsigned long long id = 0;
     std::shared_ptr<Backend> backend;
   };
   struct Registry {
     std::mutex mutex;
-    std::map<unsigned long long, Entry> entries;
+    std::map<CUcontext, Entry> entries;
   };
   static auto* const registry = new Registry;  // never destroyed: CUDA may have shut down by then
 
   const Context context = Context::for_planning();
   const std::scoped_lock lock(registry->mutex);
-  auto found = registry->entries.find(context.id());
-  if (found == registry->entries.end()) {
-    std::erase_if(registry->entries, [](const auto& item) { return !item.second.context.is_alive(); });
-    found = registry->entries.emplace(context.id(), Entry{context, gpu::make_backend(make_device(context))}).first;
-  }
-  return found->second.backend;
+  Entry& entry = registry->entries[context.handle()];
+  // A new id at a known address means that the old context is gone.
+  if (!entry.backend || entry.id != context.id()) entry = {context.id(), gpu::make_backend(make_device(context))};
+  return entry.backend;
 }
 
 std::string describe_driver() {

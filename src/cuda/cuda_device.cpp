@@ -29,18 +29,20 @@ planner::GpuModel model_of(CUdevice device) {
   std::array<char, 256> name{};
   check(driver().cuDeviceGetName(name.data(), name.size(), device), "read the GPU's name");
   // Two transfers a cycle; the clock is in kilohertz and the bus in bits.
-  const long peak = 2L * attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) * attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
-  return {.name = name.data(),
-          .architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                          attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-          .multiprocessors = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-          .shared_bytes_per_block = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
-          .shared_bytes_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
-          .threads_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
-          .blocks_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
-          .double_slowdown = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO),
- .megahertz = std::max(1, attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000),
- .gigabytes_per_second = std::max(1, static_cast<int>(peak / 1000000))};
+  const long peak = 2L * attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
+                    attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
+  return {
+      .name = name.data(),
+      .architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                      attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+      .multiprocessors = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .shared_bytes_per_block = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+      .shared_bytes_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+      .threads_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+      .blocks_per_multiprocessor = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+      .double_slowdown = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO),
+      .megahertz = std::max(1, attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000),
+      .gigabytes_per_second = std::max(1, static_cast<int>(peak / 1000000))};
 }
 
 class CudaKernel final : public gpu::Kernel {
@@ -55,17 +57,28 @@ class CudaKernel final : public gpu::Kernel {
       check(driver().cuModuleLoadData(&loaded, image.data()), "load a kernel");
       module_ = {loaded, [context](CUmodule unused) { context.release([&] { driver().cuModuleUnload(unused); }); }};
       check(driver().cuModuleGetFunction(&function_, loaded, source.name.c_str()), "load a kernel");
-      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, source.shared_bytes + source.callback_shared_bytes),
+      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                        source.shared_bytes + source.callback_shared_bytes),
             "give a kernel its shared memory");
       // The driver rounds this up to a size that the GPU has. The rest stays L1 cache, as the planner assumed.
-      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent), "give a kernel its shared memory");
+      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent),
+            "give a kernel its shared memory");
     });
   }
 
   void launch(const gpu::Launch& launch, const void* argument) const override {
     CUlaunchAttribute early_start{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .pad = {}, .value = {}};
     early_start.value.programmaticStreamSerializationAllowed = 1;
-    const CUlaunchConfig config{.gridDimX = launch.blocks, .gridDimY = 1, .gridDimZ = 1, .blockDimX = threads_, .blockDimY = 1, .blockDimZ = 1, .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes), .hStream = launch.stream, .attrs = &early_start, .numAttrs = can_start_early_ && launch.starts_early ? 1U : 0U};
+    const CUlaunchConfig config{.gridDimX = launch.blocks,
+                                .gridDimY = 1,
+                                .gridDimZ = 1,
+                                .blockDimX = threads_,
+                                .blockDimY = 1,
+                                .blockDimZ = 1,
+                                .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes),
+                                .hStream = launch.stream,
+                                .attrs = &early_start,
+                                .numAttrs = can_start_early_ && launch.starts_early ? 1U : 0U};
     void* arguments = const_cast<void*>(argument);
     check(driver().cuLaunchKernelEx(&config, function_, &arguments, nullptr), "launch a kernel");
   }
@@ -114,8 +127,9 @@ class CudaDevice final : public gpu::Device {
       model_ = model_of(device);
       if (!environment("CHUNK").empty()) model_.scratch_bytes = std::stol(environment("CHUNK")) << 20;
       if (model_.architecture < oldest_architecture) {
-        fail(ErrorCode::no_device, "cannot use {}: it is sm_{}, and the oldest supported is sm_{}. Use a newer GPU or the CPU.",
-             model_.name, model_.architecture, oldest_architecture);
+        fail(ErrorCode::no_device,
+             "cannot use {}: it is sm_{}, and the oldest supported is sm_{}. Use a newer GPU or the CPU.", model_.name,
+             model_.architecture, oldest_architecture);
       }
       reaches_host_memory_ = attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
       check(driver().cuStreamCreate(&upload_stream_, CU_STREAM_NON_BLOCKING), "create a stream");
@@ -128,8 +142,9 @@ class CudaDevice final : public gpu::Device {
     CUdeviceptr address = 0;
     context_.prepare([&] { check(driver().cuMemAlloc(&address, bytes), fmt::format("allocate {} bytes", bytes)); });
     // Freeing waits for the kernels that are already queued.
-    return {std::bit_cast<void*>(address),
-            [context = context_](void* unused) { context.release([&] { driver().cuMemFree(device_pointer(unused)); }); }};
+    return {std::bit_cast<void*>(address), [context = context_](void* unused) {
+              context.release([&] { driver().cuMemFree(device_pointer(unused)); });
+            }};
   }
 
   std::shared_ptr<const void> upload(const void* host, std::size_t bytes) override {

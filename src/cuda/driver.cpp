@@ -23,7 +23,8 @@ const Driver* load() {
   int version = 0;
   api.cuDriverGetVersion(&version);
   if (version / 1000 < major) {
-    fail(ErrorCode::no_device, "cannot use the GPU: the driver is for CUDA {}.{}. {}", version / 1000, version % 1000 / 10, advice);
+    fail(ErrorCode::no_device, "cannot use the GPU: the driver is for CUDA {}.{}. {}", version / 1000,
+         version % 1000 / 10, advice);
   }
   return new Driver(std::move(api));
 }
@@ -38,7 +39,8 @@ const Driver& driver() {
 void check(CUresult result, std::string_view action) {
   if (result == CUDA_SUCCESS) return;
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-    fail(ErrorCode::out_of_memory, "cannot {}: the GPU is out of memory. Free some, or transform less at a time.", action);
+    fail(ErrorCode::out_of_memory, "cannot {}: the GPU is out of memory. Free some, or transform less at a time.",
+         action);
   }
   fail(ErrorCode::device_failed, "cannot {}: {}.", action, describe(driver(), result));
 }

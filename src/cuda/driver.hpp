@@ -20,6 +20,8 @@ struct Driver {
   FUSEFFT_IMPORT(cuDeviceGetAttribute);
   FUSEFFT_IMPORT(cuDeviceGetName);
   FUSEFFT_IMPORT(cuDevicePrimaryCtxRetain);
+  FUSEFFT_IMPORT(cuDevicePrimaryCtxRelease);
+  FUSEFFT_IMPORT(cuDevicePrimaryCtxGetState);
   FUSEFFT_IMPORT(cuCtxGetCurrent);
   FUSEFFT_IMPORT(cuCtxGetDevice);
   FUSEFFT_IMPORT(cuCtxGetId);

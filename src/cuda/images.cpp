@@ -18,8 +18,9 @@ std::string declaration_of(const gpu::Import& import, std::string_view linkage, 
   const std::string& name = import.callback->name;
   const std::size_t scope = name.rfind("::");
   const std::string function = scope == std::string::npos ? name : name.substr(scope + 2);
-  const std::string text = import.stores ? fmt::format("{}void {}(void*, {}, {}, void*, void*);", linkage, function, offset, import.element)
-                                         : fmt::format("{}{} {}(void*, {}, void*, void*);", linkage, import.element, function, offset);
+  const std::string text =
+      import.stores ? fmt::format("{}void {}(void*, {}, {}, void*, void*);", linkage, function, offset, import.element)
+                    : fmt::format("{}{} {}(void*, {}, void*, void*);", linkage, import.element, function, offset);
   return scope == std::string::npos ? text : fmt::format("namespace {} {{ {} }}", name.substr(0, scope), text);
 }
 
@@ -27,12 +28,16 @@ std::string declaration_of(const gpu::Import& import, std::string_view linkage, 
 /// declaration is tried, in a kernel that is quick to build.
 std::string find_declaration(const gpu::Import& import, int architecture) {
   const std::string& name = import.callback->name;
-  const std::string call = import.stores ? fmt::format("::{}(data, 0, *data, data, data)", name) : fmt::format("*data = ::{}(data, 0, data, data)", name);
+  const std::string call = import.stores ? fmt::format("::{}(data, 0, *data, data, data)", name)
+                                         : fmt::format("*data = ::{}(data, 0, data, data)", name);
   const std::string usual = declaration_of(import, "", "unsigned long long");
   std::string reason;
-  for (const std::string& declaration : {usual, declaration_of(import, "", "size_t"), declaration_of(import, "extern \"C\" ", "size_t")}) {
-    const gpu::KernelSource probe{.name = "fusefft_probe",
-                                  .text = fmt::format("{}\nextern \"C\" __global__ void fusefft_probe({}* data) {{ {}; }}", declaration, import.element, call)};
+  for (const std::string& declaration :
+       {usual, declaration_of(import, "", "size_t"), declaration_of(import, "extern \"C\" ", "size_t")}) {
+    const gpu::KernelSource probe{
+        .name = "fusefft_probe",
+        .text = fmt::format("{}\nextern \"C\" __global__ void fusefft_probe({}* data) {{ {}; }}", declaration,
+                            import.element, call)};
     const std::string caller = compile(probe, architecture, Product::linkable).image;
     try {
       link({caller, import.callback->code}, architecture, false);
@@ -71,11 +76,13 @@ std::string build_image(const gpu::KernelSource& source, int architecture) {
 
 std::string image_of(const gpu::KernelSource& source, int architecture) {
   const gpu::DiskCache cache(gpu::DiskCache::default_folder());
-  const std::string key = (source.imports.empty() ? "" : "nvJitLink " + nvjitlink_version() + "\n") + compile_key(source, architecture);
+  const std::string key =
+      (source.imports.empty() ? "" : "nvJitLink " + nvjitlink_version() + "\n") + compile_key(source, architecture);
   if (std::optional<std::string> image = cache.find(key)) return std::move(*image);
   const auto start = std::chrono::steady_clock::now();
   std::string image = build_image(source, architecture);
-  log_line("compiled {} in {} ms", source.name, (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
+  log_line("compiled {} in {} ms", source.name,
+           (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1));
   cache.store(key, image);
   return image;
 }

@@ -19,7 +19,8 @@ class Library {
  public:
   /// Opens the first of `paths` that loads.
   /// @throws Error  With `code`, and with `advice` in its text, if none does or a function is missing.
-  Library(const std::vector<std::string>& paths, ErrorCode code, std::string advice) : code_(code), advice_(std::move(advice)) {
+  Library(const std::vector<std::string>& paths, ErrorCode code, std::string advice)
+      : code_(code), advice_(std::move(advice)) {
     std::string reasons;
     for (const std::string& path : paths) {
       handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -31,8 +31,9 @@ struct Linker {
 
 const Linker& linker() {
   static const Linker* const api =  // never destroyed: plans may be made at exit
-      new Linker{Library(toolkit_paths("libnvJitLink", "FUSEFFT_NVJITLINK"), ErrorCode::missing_dependency,
-                         "Install nvJitLink from the CUDA toolkit, or set FUSEFFT_NVJITLINK to the path of its library.")};
+      new Linker{
+          Library(toolkit_paths("libnvJitLink", "FUSEFFT_NVJITLINK"), ErrorCode::missing_dependency,
+                  "Install nvJitLink from the CUDA toolkit, or set FUSEFFT_NVJITLINK to the path of its library.")};
   return *api;
 }
 
@@ -52,8 +53,9 @@ std::string link(const std::vector<std::string_view>& pieces, int architecture, 
   nvJitLinkHandle handle = nullptr;
   const auto check = [&](nvJitLinkResult result) {
     if (result == NVJITLINK_SUCCESS) return;
-    fail(ErrorCode::link_failed, "nvJitLink {} gave error {} for sm_{}. {}", nvjitlink_version(), static_cast<int>(result),
-         architecture, result_of(handle, api.nvJitLinkGetErrorLogSize, api.nvJitLinkGetErrorLog).c_str());
+    fail(ErrorCode::link_failed, "nvJitLink {} gave error {} for sm_{}. {}", nvjitlink_version(),
+         static_cast<int>(result), architecture,
+         result_of(handle, api.nvJitLinkGetErrorLogSize, api.nvJitLinkGetErrorLog).c_str());
   };
   const std::string target = fmt::format("-arch=sm_{}", architecture);
   std::vector<const char*> options{target.c_str(), "-lto", "-no-cache"};
@@ -77,6 +79,8 @@ std::string nvjitlink_version() {
   return fmt::format("{}.{}", major, minor);
 }
 
-std::string describe_nvjitlink() { return fmt::format("version {}, loaded as {}", nvjitlink_version(), linker().library.path()); }
+std::string describe_nvjitlink() {
+  return fmt::format("version {}, loaded as {}", nvjitlink_version(), linker().library.path());
+}
 
 }  // namespace fusefft::cuda

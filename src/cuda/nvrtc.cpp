@@ -55,8 +55,12 @@ std::string version() {
 
 std::vector<std::string> options_for(int architecture) {
   const int target = target_for(architecture);
-  return {fmt::format("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target), "--std=c++20",
-          "--device-as-default-execution-space", "--device-int128", "--ptxas-options=--verbose", "--no-cache"};
+  return {fmt::format("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target),
+          "--std=c++20",
+          "--device-as-default-execution-space",
+          "--device-int128",
+          "--ptxas-options=--verbose",
+          "--no-cache"};
 }
 
 template <class Size, class Get>
@@ -87,22 +91,26 @@ Compiled compile(const gpu::KernelSource& source, int architecture, Product prod
     texts.push_back(header.text);
   }
   nvrtcProgram program = nullptr;
-  check(api.nvrtcCreateProgram(&program, source.text.c_str(), "pass.cu", static_cast<int>(names.size()), texts.data(), names.data()));
+  check(api.nvrtcCreateProgram(&program, source.text.c_str(), "pass.cu", static_cast<int>(names.size()), texts.data(),
+                               names.data()));
   const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
 
   std::vector<std::string> options = options_for(architecture);
-  if (product == Product::linkable) options.insert(options.end(), {"--dlink-time-opt", "--relocatable-device-code=true"});
+  if (product == Product::linkable)
+    options.insert(options.end(), {"--dlink-time-opt", "--relocatable-device-code=true"});
   std::vector<const char*> pointers(options.size());
   std::ranges::transform(options, pointers.begin(), &std::string::c_str);
   const nvrtcResult result = api.nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data());
   std::string log = result_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog);
   if (result != NVRTC_SUCCESS) {
-    fail(ErrorCode::compile_failed, "cannot compile kernel {} for sm_{} with NVRTC {}: {}\n{}", source.name, architecture,
-         version(), api.nvrtcGetErrorString(result), log.c_str());
+    fail(ErrorCode::compile_failed, "cannot compile kernel {} for sm_{} with NVRTC {}: {}\n{}", source.name,
+         architecture, version(), api.nvrtcGetErrorString(result), log.c_str());
   }
-  if (product == Product::linkable) return {.image = result_of(program, api.nvrtcGetLTOIRSize, api.nvrtcGetLTOIR), .log = std::move(log)};
-  return {.image = target_for(architecture) == architecture ? result_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
-                                                            : result_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),
+  if (product == Product::linkable)
+    return {.image = result_of(program, api.nvrtcGetLTOIRSize, api.nvrtcGetLTOIR), .log = std::move(log)};
+  return {.image = target_for(architecture) == architecture
+                       ? result_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                       : result_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),
           .log = std::move(log)};
 }
 

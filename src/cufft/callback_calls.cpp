@@ -3,8 +3,10 @@
 
 using namespace fusefft::cufft;
 
-cufftResult cufftXtSetJITCallback(cufftHandle plan, const char* name, const void* code, std::size_t code_size, cufftXtCallbackType type, void** info) {
-  return status_of(__func__, [&] { find_handle(plan)->set_linked_callback(linked_callback(type, name, code, code_size, info)); });
+cufftResult cufftXtSetJITCallback(cufftHandle plan, const char* name, const void* code, std::size_t code_size,
+                                  cufftXtCallbackType type, void** info) {
+  return status_of(__func__,
+                   [&] { find_handle(plan)->set_linked_callback(linked_callback(type, name, code, code_size, info)); });
 }
 
 cufftResult cufftXtSetCallback(cufftHandle plan, void** function, cufftXtCallbackType type, void** info) {

@@ -5,7 +5,8 @@ using namespace fusefft::cufft;
 
 namespace {
 
-cufftResult execute(const char* function, cufftHandle plan, std::optional<Types> types, void* input, void* output, int direction = 0) {
+cufftResult execute(const char* function, cufftHandle plan, std::optional<Types> types, void* input, void* output,
+                    int direction = 0) {
   return status_of(function, [&] { find_handle(plan)->execute(types, input, output, direction); }, CUFFT_EXEC_FAILED);
 }
 

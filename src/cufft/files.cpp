@@ -42,7 +42,8 @@ std::vector<Suspect> possible_owners(const void* function) {
 }  // namespace
 
 const fusefft_file& file_that_can_call(const void* function) {
-  constexpr const char* one_module = "Build the CUDA files with -rdc=true (nvcc) or -fgpu-rdc (clang) and in one device link";
+  constexpr const char* one_module =
+      "Build the CUDA files with -rdc=true (nvcc) or -fgpu-rdc (clang) and in one device link";
   const std::scoped_lock lock(registry().mutex);
   const std::vector<Suspect> suspects = possible_owners(function);
   for (const Suspect& other : suspects) {
@@ -52,7 +53,8 @@ const fusefft_file& file_that_can_call(const void* function) {
            "cufftXtSetJITCallback.",
            suspects.front().file->name, other.file->name, one_module);
   }
-  const auto found = std::ranges::find_if(suspects, [](const Suspect& suspect) { return suspect.file->launch != nullptr; });
+  const auto found =
+      std::ranges::find_if(suspects, [](const Suspect& suspect) { return suspect.file->launch != nullptr; });
   if (found == suspects.end()) {
     // A program that was built with NVIDIA's headers gets the status that NVIDIA's shared library gives.
     refuse(registry().files.empty() ? CUFFT_NOT_IMPLEMENTED : CUFFT_NOT_SUPPORTED,

@@ -56,7 +56,8 @@ void Handle::replan_without_work_area() {
   Options options = options_;
   options.least_work_area = true;
   if (const std::size_t bytes = cufft::work_size(plan_->problem(), options); bytes > 0) {
-    refuse(CUFFT_INVALID_SIZE, "this transform cannot do with less than {} bytes of work area. Keep the default policy.", bytes);
+    refuse(CUFFT_INVALID_SIZE,
+           "this transform cannot do with less than {} bytes of work area. Keep the default policy.", bytes);
   }
   plan_ = std::make_unique<Planned>(plan_->problem(), options);
 }
@@ -84,7 +85,8 @@ void Handle::set_property(cufftProperty property, std::optional<long long> value
   if (is_switch ? chosen != 0 && chosen != 1 : chosen < 1) {
     refuse(CUFFT_INVALID_VALUE, "the value is {}. Make it {}.", chosen, is_switch ? "0 or 1" : "at least 1");
   }
-  if (is_switch && plan_) refuse(CUFFT_NOT_SUPPORTED, "the handle has a plan already. Set this property before planning.");
+  if (is_switch && plan_)
+    refuse(CUFFT_NOT_SUPPORTED, "the handle has a plan already. Set this property before planning.");
   properties_[property] = chosen;
 }
 
@@ -95,7 +97,8 @@ long long Handle::property(cufftProperty property) const {
 
 void Handle::set_linked_callback(Callback callback) {
   const std::scoped_lock lock(mutex_);
-  if (plan_) refuse(CUFFT_INVALID_PLAN, "the handle has a plan already. Set LTO callbacks between cufftCreate and planning.");
+  if (plan_)
+    refuse(CUFFT_INVALID_PLAN, "the handle has a plan already. Set LTO callbacks between cufftCreate and planning.");
   Callback& slot = callback_for(callback.type);
   slot = std::move(callback);
 }
@@ -112,14 +115,17 @@ void Handle::clear_callback(cufftXtCallbackType type) {
 }
 
 void Handle::replace_callback(Callback& slot, Callback replacement) {
-  if (slot.linked) refuse(CUFFT_NOT_SUPPORTED, "this side has an LTO callback, which is part of the plan. Create another handle.");
+  if (slot.linked)
+    refuse(CUFFT_NOT_SUPPORTED, "this side has an LTO callback, which is part of the plan. Create another handle.");
   // A relay reads its slot at each execution, so one pointer can follow another with no new plan.
   if (slot.type != replacement.type) {
     Problem problem = plan_->problem();
     for (const auto& [callback, access] : {std::pair{&load_, &problem.input}, {&store_, &problem.output}}) {
-      if ((callback == &slot ? replacement : *callback).function != nullptr) access->relay = std::bind_front(&Callback::relay, callback);
+      if ((callback == &slot ? replacement : *callback).function != nullptr)
+        access->relay = std::bind_front(&Callback::relay, callback);
     }
-    relayed_plan_ = problem.input.relay || problem.output.relay ? std::make_unique<Planned>(problem, default_options) : nullptr;
+    relayed_plan_ =
+        problem.input.relay || problem.output.relay ? std::make_unique<Planned>(problem, default_options) : nullptr;
   }
   slot = std::move(replacement);
 }
@@ -127,9 +133,11 @@ void Handle::replace_callback(Callback& slot, Callback replacement) {
 void Handle::set_callback_shared_size(cufftXtCallbackType type, std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   Callback& slot = callback_for(type);
-  if (slot.type != type) refuse(CUFFT_INVALID_TYPE, "the handle has no callback of type {}. Set that first.", static_cast<int>(type));
+  if (slot.type != type)
+    refuse(CUFFT_INVALID_TYPE, "the handle has no callback of type {}. Set that first.", static_cast<int>(type));
   if (bytes > most_callback_shared_bytes) {
-    refuse(CUFFT_ALLOC_FAILED, "a callback cannot have {} bytes of shared memory. Ask for at most {}.", bytes, most_callback_shared_bytes);
+    refuse(CUFFT_ALLOC_FAILED, "a callback cannot have {} bytes of shared memory. Ask for at most {}.", bytes,
+           most_callback_shared_bytes);
   }
   slot.arguments.shared_bytes = static_cast<int>(bytes);
 }
@@ -140,7 +148,10 @@ void Handle::execute(std::optional<Types> expected, void* input, void* output, i
   if (expected && *expected != Types{problem.kind, problem.precision, problem.input.storage}) {
     refuse(CUFFT_INVALID_VALUE, "the plan is of another cufftType. Call the function for its type, or cufftXtExec.");
   }
-  const Execution execution{.stream = stream_, .work_area = relayed_plan_ ? nullptr : work_area_, .load = load_.arguments, .store = store_.arguments};
+  const Execution execution{.stream = stream_,
+                            .work_area = relayed_plan_ ? nullptr : work_area_,
+                            .load = load_.arguments,
+                            .store = store_.arguments};
   (relayed_plan_ ? relayed_plan_ : plan_)->execute(input, output, direction, execution);
 }
 

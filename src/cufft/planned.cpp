@@ -16,7 +16,8 @@ bool rearranges_in_place(const Problem& problem) {
   const int input_reals = problem.kind == Kind::real_to_complex ? 1 : 2;
   const int output_reals = problem.kind == Kind::complex_to_real ? 1 : 2;
   const auto moves = [&](const Axis& axis) {
-    return axis.length > 1 && __int128_t{axis.input_stride} * input_reals != __int128_t{axis.output_stride} * output_reals;
+    return axis.length > 1 &&
+           __int128_t{axis.input_stride} * input_reals != __int128_t{axis.output_stride} * output_reals;
   };
   return std::ranges::any_of(layout.batch, moves) || std::any_of(layout.axes.begin(), layout.axes.end() - 1, moves);
 }
@@ -36,9 +37,12 @@ Direction direction_of(Kind kind, int sign) {
 
 }  // namespace
 
-std::size_t work_size(const Problem& problem, const Options& options) { return work_area_bytes(planned_part(problem), options); }
+std::size_t work_size(const Problem& problem, const Options& options) {
+  return work_area_bytes(planned_part(problem), options);
+}
 
-Planned::Planned(const Problem& problem, const Options& options) : problem_(problem), plan_(planned_part(problem), options) {}
+Planned::Planned(const Problem& problem, const Options& options)
+    : problem_(problem), plan_(planned_part(problem), options) {}
 
 void Planned::execute(void* input, void* output, int sign, Execution execution) {
   const Direction direction = direction_of(problem_.kind, sign);

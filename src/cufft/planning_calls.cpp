@@ -17,7 +17,8 @@ Request basic(cufftType type, int batch, auto... lengths) {
 }
 
 template <class Integer>
-Request advanced(int rank, const Integer* lengths, Embedding<Integer> input, Embedding<Integer> output, Integer batch, auto... types) {
+Request advanced(int rank, const Integer* lengths, Embedding<Integer> input, Embedding<Integer> output, Integer batch,
+                 auto... types) {
   return [=] { return advanced_problem(types_of(types...), rank, lengths, input, output, batch); };
 }
 
@@ -85,16 +86,26 @@ cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int nz, cufftType 
   return make_plan(__func__, plan, size, basic(type, 1, nx, ny, nz));
 }
 
-cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch, std::size_t* size) {
-  return make_plan(__func__, plan, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
+cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed,
+                              int ostride, int odist, cufftType type, int batch, std::size_t* size) {
+  return make_plan(__func__, plan, size,
+                   advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
 }
 
-cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, long long* onembed, long long ostride, long long odist, cufftType type, long long batch, std::size_t* size) {
-  return make_plan(__func__, plan, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
+cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                                long long idist, long long* onembed, long long ostride, long long odist, cufftType type,
+                                long long batch, std::size_t* size) {
+  return make_plan(__func__, plan, size,
+                   advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
 }
 
-cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, cudaDataType input_type, long long* onembed, long long ostride, long long odist, cudaDataType output_type, long long batch, std::size_t* size, cudaDataType execution_type) {
-  return make_plan(__func__, plan, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, input_type, output_type, execution_type));
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                                long long idist, cudaDataType input_type, long long* onembed, long long ostride,
+                                long long odist, cudaDataType output_type, long long batch, std::size_t* size,
+                                cudaDataType execution_type) {
+  return make_plan(__func__, plan, size,
+                   advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, input_type,
+                            output_type, execution_type));
 }
 
 cufftResult cufftGetSize1d(cufftHandle plan, int nx, cufftType type, int batch, std::size_t* size) {
@@ -109,16 +120,26 @@ cufftResult cufftGetSize3d(cufftHandle plan, int nx, int ny, int nz, cufftType t
   return get_size(__func__, plan, size, basic(type, 1, nx, ny, nz));
 }
 
-cufftResult cufftGetSizeMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch, std::size_t* size) {
-  return get_size(__func__, plan, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
+cufftResult cufftGetSizeMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed,
+                             int ostride, int odist, cufftType type, int batch, std::size_t* size) {
+  return get_size(__func__, plan, size,
+                  advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
 }
 
-cufftResult cufftGetSizeMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, long long* onembed, long long ostride, long long odist, cufftType type, long long batch, std::size_t* size) {
-  return get_size(__func__, plan, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
+cufftResult cufftGetSizeMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                               long long idist, long long* onembed, long long ostride, long long odist, cufftType type,
+                               long long batch, std::size_t* size) {
+  return get_size(__func__, plan, size,
+                  advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
 }
 
-cufftResult cufftXtGetSizeMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, cudaDataType input_type, long long* onembed, long long ostride, long long odist, cudaDataType output_type, long long batch, std::size_t* size, cudaDataType execution_type) {
-  return get_size(__func__, plan, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, input_type, output_type, execution_type));
+cufftResult cufftXtGetSizeMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                               long long idist, cudaDataType input_type, long long* onembed, long long ostride,
+                               long long odist, cudaDataType output_type, long long batch, std::size_t* size,
+                               cudaDataType execution_type) {
+  return get_size(__func__, plan, size,
+                  advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, input_type,
+                           output_type, execution_type));
 }
 
 cufftResult cufftPlan1d(cufftHandle* plan, int nx, cufftType type, int batch) {
@@ -133,8 +154,10 @@ cufftResult cufftPlan3d(cufftHandle* plan, int nx, int ny, int nz, cufftType typ
   return create_plan(__func__, plan, basic(type, 1, nx, ny, nz));
 }
 
-cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch) {
-  return create_plan(__func__, plan, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
+cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed,
+                          int ostride, int odist, cufftType type, int batch) {
+  return create_plan(__func__, plan,
+                     advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
 }
 
 cufftResult cufftEstimate1d(int nx, cufftType type, int batch, std::size_t* size) {
@@ -149,6 +172,7 @@ cufftResult cufftEstimate3d(int nx, int ny, int nz, cufftType type, std::size_t*
   return estimate(__func__, size, basic(type, 1, nx, ny, nz));
 }
 
-cufftResult cufftEstimateMany(int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch, std::size_t* size) {
+cufftResult cufftEstimateMany(int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride,
+                              int odist, cufftType type, int batch, std::size_t* size) {
   return estimate(__func__, size, advanced(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, batch, type));
 }

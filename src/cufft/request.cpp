@@ -18,7 +18,7 @@ Problem packed_problem(Types types, const std::vector<std::int64_t>& lengths, st
 /// Element (x, y, z) of batch entry b is at b * distance + ((x * embed[1] + y) * embed[2] + z) * stride.
 /// An embed may be less than its length: PyTorch folds the pitch of an axis of length 1 into an earlier one.
 template <class Integer>
-void set_strides(Layout& layout, std::int64_t Axis::*side, const Embedding<Integer>& embedding) {
+void set_strides(Layout& layout, std::int64_t Axis::* side, const Embedding<Integer>& embedding) {
   const auto positive = [](const char* name, std::int64_t value) {
     if (value < 1) refuse(CUFFT_INVALID_VALUE, "{} is {}. Make it at least 1.", name, value);
     return value;
@@ -27,7 +27,8 @@ void set_strides(Layout& layout, std::int64_t Axis::*side, const Embedding<Integ
   for (std::size_t axis = layout.axes.size(); axis-- > 0;) {
     layout.axes[axis].*side = stride;
     if (axis > 0 && __builtin_mul_overflow(stride, positive("an embed", embedding.embed[axis]), &stride)) {
-      refuse(CUFFT_INVALID_SIZE, "the product of a stride and its embeds is past 2^63. Check that they count elements.");
+      refuse(CUFFT_INVALID_SIZE,
+             "the product of a stride and its embeds is past 2^63. Check that they count elements.");
     }
   }
   for (Axis& axis : layout.batch) axis.*side = positive("a distance", embedding.distance);
@@ -75,7 +76,8 @@ Problem basic_problem(cufftType type, std::initializer_list<std::int64_t> length
 }
 
 template <class Integer>
-Problem advanced_problem(Types types, int rank, const Integer* lengths, Embedding<Integer> input, Embedding<Integer> output, Integer batch) {
+Problem advanced_problem(Types types, int rank, const Integer* lengths, Embedding<Integer> input,
+                         Embedding<Integer> output, Integer batch) {
   if (rank < 1 || rank > 3) refuse(CUFFT_INVALID_VALUE, "the rank is {}. Make it 1, 2 or 3.", rank);
   required(lengths, "n");
   Problem problem = packed_problem(types, {lengths, lengths + rank}, batch);

@@ -33,6 +33,7 @@ Problem basic_problem(cufftType type, std::initializer_list<std::int64_t> length
 
 /// `Integer` is int or long long.
 template <class Integer>
-Problem advanced_problem(Types types, int rank, const Integer* lengths, Embedding<Integer> input, Embedding<Integer> output, Integer batch);
+Problem advanced_problem(Types types, int rank, const Integer* lengths, Embedding<Integer> input,
+                         Embedding<Integer> output, Integer batch);
 
 }  // namespace fusefft::cufft

@@ -35,7 +35,8 @@ Value& required(Value* pointer, const char* name) {
 cufftResult report_failure(const char* function, cufftResult device_failure) noexcept;
 
 template <class Body>
-cufftResult status_of(const char* function, const Body& body, cufftResult device_failure = CUFFT_INTERNAL_ERROR) noexcept {
+cufftResult status_of(const char* function, const Body& body,
+                      cufftResult device_failure = CUFFT_INTERNAL_ERROR) noexcept {
   try {
     body();
     return CUFFT_SUCCESS;

@@ -22,7 +22,9 @@ constexpr std::string_view extension = ".fusefft-kernel";
 std::string hash_of(std::string_view text) { return fmt::format("{:016x}", std::hash<std::string_view>{}(text)); }
 
 /// An entry is its key, a hash of its image, and the image.
-std::string entry_of(const std::string& key, std::string_view image) { return fmt::format("{}{}{}", key, hash_of(image), image); }
+std::string entry_of(const std::string& key, std::string_view image) {
+  return fmt::format("{}{}{}", key, hash_of(image), image);
+}
 
 }  // namespace
 

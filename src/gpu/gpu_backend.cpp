@@ -29,10 +29,11 @@ Blueprint plan_at(const Site& site, const Transform& transform) {
     return portions > 1 ? in_portions(transform, portions, again) : with_relays(transform, again, site.device);
   }
   const planner::Recipe recipe = planner::choose_recipe(transform, site.model);
-  if (const std::int64_t portions = portions_for(recipe.holding_bytes); portions > 1) return in_portions(transform, portions, again);
-  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()),
-          .description = describe(recipe),
-          .build = [=] { return make_executor(recipe, transform.input, transform.output, *site.device, *site.tables); }};
+  if (const std::int64_t portions = portions_for(recipe.holding_bytes); portions > 1)
+    return in_portions(transform, portions, again);
+  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()), .description = describe(recipe), .build = [=] {
+            return make_executor(recipe, transform.input, transform.output, *site.device, *site.tables);
+          }};
 }
 
 class FencedWorkArea final : public WorkArea {
@@ -53,7 +54,8 @@ class FencedWorkArea final : public WorkArea {
 
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(std::unique_ptr<Device> device, std::optional<planner::GpuModel> limits) : device_(std::move(device)), model_(std::move(limits).value_or(device_->model())), tables_(*device_) {}
+  GpuBackend(std::unique_ptr<Device> device, std::optional<planner::GpuModel> limits)
+      : device_(std::move(device)), model_(std::move(limits).value_or(device_->model())), tables_(*device_) {}
 
   std::string name() const override { return model_.name; }
 
@@ -64,7 +66,9 @@ class GpuBackend final : public Backend {
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes) override { return device_->allocate(bytes); }
-  void copy(void* to, const void* from, std::size_t bytes, Stream stream) override { device_->copy(to, from, bytes, stream); }
+  void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
+    device_->copy(to, from, bytes, stream);
+  }
   bool can_reach(const void* address) const override { return device_->can_reach(address); }
 
  private:
@@ -79,8 +83,6 @@ std::shared_ptr<Backend> make_backend(std::unique_ptr<Device> device, std::optio
   return std::make_shared<GpuBackend>(std::move(device), std::move(limits));
 }
 
-Blueprint outline(const Transform& transform, const planner::GpuModel& model) {
-  return plan_at({model}, transform);
-}
+Blueprint outline(const Transform& transform, const planner::GpuModel& model) { return plan_at({model}, transform); }
 
 }  // namespace fusefft::gpu

@@ -17,11 +17,12 @@ std::string_view name_of(Enum value, const std::array<std::string_view, Count>& 
 }
 
 std::string text_of(const kernel::Port& port) {
-  return fmt::format("{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}}}",
-                     name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
-                     name_of<kernel::Medium, 5>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback"}),
- name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.unit_stride, port.twiddle,
-                     port.chirp, port.reach);
+  return fmt::format(
+      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}}}",
+      name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
+      name_of<kernel::Medium, 5>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback"}),
+      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.unit_stride, port.twiddle, port.chirp,
+      port.reach);
 }
 
 std::string text_of(const kernel::Digit& digit) {
@@ -50,7 +51,8 @@ std::vector<Import> imports_of(const planner::Pass& pass, const Access& input, c
     const bool real = port.values == kernel::Values::real;
     const std::string_view single = real ? "float" : "float2";
     const std::string_view twice = real ? "double" : "double2";
-    imports.push_back({(stores ? output : input).callback, stores, pass.job.precision == Precision::float32 ? single : twice});
+    imports.push_back(
+        {(stores ? output : input).callback, stores, pass.job.precision == Precision::float32 ? single : twice});
   }
   return imports;
 }
@@ -61,19 +63,23 @@ std::string text_of(const Import& import) {
     return fmt::format(R"(  static FUSEFFT_INLINE auto load(void* data, Index offset, void* info, void* shared) {{
     return ::{}(data, offset, info, shared);
   }}
-)", import.callback->name);
+)",
+                       import.callback->name);
   }
-  return fmt::format(R"(  static FUSEFFT_INLINE void store(void* data, Index offset, auto value, void* info, void* shared) {{
+  return fmt::format(
+      R"(  static FUSEFFT_INLINE void store(void* data, Index offset, auto value, void* info, void* shared) {{
     ::{}(data, offset, __builtin_bit_cast({}, value), info, shared);
   }}
-)", import.callback->name, import.element);
+)",
+      import.callback->name, import.element);
 }
 
 }  // namespace
 
 std::string KernelSource::identity() const {
   std::string whole = fmt::format("{}\n{}", callback_shared_bytes, text);
-  for (const Import& import : imports) whole += fmt::format("{}\n{}", import.callback->code.size(), import.callback->code);
+  for (const Import& import : imports)
+    whole += fmt::format("{}\n{}", import.callback->code.size(), import.callback->code);
   return whole;
 }
 
@@ -83,7 +89,8 @@ KernelSource source_of(const planner::Pass& pass, const Access& input, const Acc
   for (const Import& import : imports) calls += text_of(import);
   const Shape& shape = pass.shape;
   const std::string_view real = pass.job.precision == Precision::float32 ? "float" : "double";
-  const std::string name = fmt::format("fusefft_{}_{}", real, fmt::join(std::span(shape.lengths, shape.axis_count), "_"));
+  const std::string name =
+      fmt::format("fusefft_{}_{}", real, fmt::join(std::span(shape.lengths, shape.axis_count), "_"));
   const std::string text = fmt::format(
       R"(#include "kernels/pass.hpp"
 namespace fusefft::kernel {{
@@ -107,7 +114,13 @@ FUSEFFT_KERNEL(Pass::shape.threads, Pass::shape.resident_blocks) {}(FUSEFFT_BY_V
       fmt::join(shape.lengths, ", "), shape.line_axis_count, shape.part_of_long_axis, shape.fold_period, shape.rader,
       text_of(shape.input), text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count),
       shape.step_count, list_of(shape.steps, shape.step_count), calls, name);
-  return {.name = name, .text = text, .threads = shape.threads, .shared_bytes = pass.shared_bytes(), .resident_blocks = shape.resident_blocks, .imports = imports, .callback_shared_bytes = imports.empty() ? 0 : pass.job.callback_shared_bytes};
+  return {.name = name,
+          .text = text,
+          .threads = shape.threads,
+          .shared_bytes = pass.shared_bytes(),
+          .resident_blocks = shape.resident_blocks,
+          .imports = imports,
+          .callback_shared_bytes = imports.empty() ? 0 : pass.job.callback_shared_bytes};
 }
 
 }  // namespace fusefft::gpu

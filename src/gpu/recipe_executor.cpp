@@ -43,10 +43,13 @@ kernel::Arguments<Real> arguments_of(const planner::Pass& pass) {
 
 /// An early start saves a microsecond or two. But it keeps the last kernel's division of L1 and shared memory, which
 /// costs a long kernel more.
-bool gains_by_early_start(const planner::Pass& pass) { return pass.microseconds < (environment("EARLY").empty() ? 40 : std::stod(environment("EARLY"))); }
+bool gains_by_early_start(const planner::Pass& pass) {
+  return pass.microseconds < (environment("EARLY").empty() ? 40 : std::stod(environment("EARLY")));
+}
 
 /// Gives a callback its arguments, and its shared memory after all that the launch has so far.
-void equip_callback(const kernel::Port& port, const CallbackArguments& arguments, kernel::Array& array, Launch& launch) {
+void equip_callback(const kernel::Port& port, const CallbackArguments& arguments, kernel::Array& array,
+                    Launch& launch) {
   if (port.medium != kernel::Medium::callback) return;
   array.callback_info = arguments.info;
   if (arguments.shared_bytes == 0) return;
@@ -57,19 +60,22 @@ void equip_callback(const kernel::Port& port, const CallbackArguments& arguments
 template <class Real>
 class RecipeExecutor final : public Executor {
  public:
-  RecipeExecutor(planner::Recipe recipe, const Access& input, const Access& output, Device& device, TableStore& tables) : recipe_(std::move(recipe)), device_(device) {
+  RecipeExecutor(planner::Recipe recipe, const Access& input, const Access& output, Device& device, TableStore& tables)
+      : recipe_(std::move(recipe)), device_(device) {
     std::vector<std::future<std::shared_ptr<const Kernel>>> kernels;
     for (const Sweep& sweep : recipe_.sweeps) {
       for (const planner::Pass& pass : sweep.passes) {
-        kernels.push_back(std::async(std::launch::async, [&] { return device.compile(source_of(pass, input, output)); }));
+        kernels.push_back(
+            std::async(std::launch::async, [&] { return device.compile(source_of(pass, input, output)); }));
       }
     }
     auto kernel = kernels.begin();
     for (const Sweep& sweep : recipe_.sweeps) {
       std::vector<ReadyPass>& passes = passes_.emplace_back();
       for (const planner::Pass& pass : sweep.passes) {
-        ReadyPass ready{.arguments = arguments_of<Real>(pass),
-                        .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes(), gains_by_early_start(pass)}};
+        ReadyPass ready{
+            .arguments = arguments_of<Real>(pass),
+            .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes(), gains_by_early_start(pass)}};
         ready.tables = tables.attach(pass, ready.arguments);
         ready.kernel = kernel++->get();
         passes.push_back(std::move(ready));
@@ -81,9 +87,10 @@ class RecipeExecutor final : public Executor {
     device_.submit([this, &call] {
       for (std::size_t index = 0; index < passes_.size(); ++index) {
         const Sweep& sweep = recipe_.sweeps[index];
-        for_each_offset(sweep.repeats,
-                        [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, passes_[index], call, source, target); },
-                        sweep.source_offset, sweep.target_offset);
+        for_each_offset(
+            sweep.repeats,
+            [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, passes_[index], call, source, target); },
+            sweep.source_offset, sweep.target_offset);
       }
     });
   }
@@ -132,7 +139,8 @@ class RecipeExecutor final : public Executor {
 
 }  // namespace
 
-std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, const Access& input, const Access& output, Device& device, TableStore& tables) {
+std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, const Access& input, const Access& output,
+                                        Device& device, TableStore& tables) {
   if (recipe.sweeps.front().passes.front().job.precision == Precision::float32) {
     return std::make_unique<RecipeExecutor<float>>(recipe, input, output, device, tables);
   }

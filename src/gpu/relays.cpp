@@ -52,7 +52,8 @@ class RelayExecutor final : public Executor {
       Call inner = call;
       inner.work_area = results + output_.bytes;
       if (input_.relay) {
-        input_.relay({call.address_of(Place::input), call.input_start, input_.extents, gathered, call.load, call.stream});
+        input_.relay(
+            {call.address_of(Place::input), call.input_start, input_.extents, gathered, call.load, call.stream});
         inner.input = gathered;
         inner.input_start = 0;
       }
@@ -61,7 +62,8 @@ class RelayExecutor final : public Executor {
         inner.output_start = 0;
       }
       inner_->run(inner);
-      if (output_.relay) output_.relay({call.output, call.output_start, output_.extents, results, call.store, call.stream});
+      if (output_.relay)
+        output_.relay({call.output, call.output_start, output_.extents, results, call.store, call.stream});
     });
   }
 

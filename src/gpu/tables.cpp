@@ -17,7 +17,9 @@ using kernel::Shape;
 using planner::Job;
 using planner::Method;
 
-std::span<const Digit> transformed_digits(const Shape& shape) { return std::span(shape.digits, shape.digit_count).subspan(1); }
+std::span<const Digit> transformed_digits(const Shape& shape) {
+  return std::span(shape.digits, shape.digit_count).subspan(1);
+}
 
 template <class Real>
 std::vector<Complex<Real>> digit_twiddles(const Shape& shape) {
@@ -44,7 +46,8 @@ std::vector<Complex<Real>> spaced_roots(std::int64_t period, std::int64_t step, 
 /// Bin `row + rows * column` is stored at `row * columns + column`, so that each line of the pass reads one row.
 template <class Real>
 std::vector<Complex<Real>> bluestein_filter_by_rows(const Job& job) {
-  const std::vector<Complex<Real>> bins = cpu::bluestein_filter<Real>(job.length, job.chirped_inputs, job.padded_length);
+  const std::vector<Complex<Real>> bins =
+      cpu::bluestein_filter<Real>(job.length, job.chirped_inputs, job.padded_length);
   const std::int64_t columns = job.axes.front().length;
   const std::int64_t rows = job.padded_length / columns;
   std::vector<Complex<Real>> table(bins.size());
@@ -65,7 +68,7 @@ std::vector<int> rader_slots(const Shape& shape) {
   return slots;
 }
 
-std::string digits_key(const Shape& shape, int Digit::*detail) {
+std::string digits_key(const Shape& shape, int Digit::* detail) {
   std::string key;
   for (const Digit& digit : transformed_digits(shape)) {
     key += fmt::format(" {}/{}/{}", digit.radix, digit.extent(), digit.*detail);
@@ -94,7 +97,8 @@ std::vector<Table> TableStore::attach(const planner::Pass& pass, kernel::Argumen
     const std::int64_t period = job.twiddle_period;
     arguments.fine_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(period)) / 2);
     const std::int64_t fine = std::int64_t{1} << arguments.fine_bits;
-    attach_one(arguments.fine_roots, fmt::format("fine {}", period), [&] { return spaced_roots<Real>(period, 1, fine); });
+    attach_one(arguments.fine_roots, fmt::format("fine {}", period),
+               [&] { return spaced_roots<Real>(period, 1, fine); });
     attach_one(arguments.coarse_roots, fmt::format("coarse {}", period),
                [&] { return spaced_roots<Real>(period, fine, period / fine + 1); });
   }
@@ -102,12 +106,14 @@ std::vector<Table> TableStore::attach(const planner::Pass& pass, kernel::Argumen
     attach_one(arguments.chirp, fmt::format("chirp {}", job.length), [&] { return cpu::chirp<Real>(job.length); });
   }
   if (job.method == Method::bluestein) {
-    attach_one(arguments.filter,
-               fmt::format("Bluestein {} {} {} {}", job.length, job.chirped_inputs, job.padded_length, shape.lengths[0]),
-               [&] { return bluestein_filter_by_rows<Real>(job); });
+    attach_one(
+        arguments.filter,
+        fmt::format("Bluestein {} {} {} {}", job.length, job.chirped_inputs, job.padded_length, shape.lengths[0]),
+        [&] { return bluestein_filter_by_rows<Real>(job); });
   }
   if (job.method == Method::rader) {
-    attach_one(arguments.filter, fmt::format("Rader {}", job.length), [&] { return cpu::rader_filter<Real>(job.length); });
+    attach_one(arguments.filter, fmt::format("Rader {}", job.length),
+               [&] { return cpu::rader_filter<Real>(job.length); });
     attach_one(arguments.rader_slots, "slots" + digits_key(shape, &Digit::pitch), [&] { return rader_slots(shape); });
   }
   return tables;

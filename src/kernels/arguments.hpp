@@ -37,11 +37,11 @@ struct Arguments {
   Array input = {};
   Array output = {};
 
-  Real input_sign = 1;    ///< On imaginary parts: -1 conjugates.
+  Real input_sign = 1;                 ///< On imaginary parts: -1 conjugates.
   Complex<Real> output_factors{1, 1};  ///< On the real and on the imaginary part.
 
-  Index length = 0;           ///< The true length of the whole of axis 0.
-  Index position_stride = 0;  ///< What one step along the tile's axis 0 is along the long axis.
+  Index length = 0;                ///< The true length of the whole of axis 0.
+  Index position_stride = 0;       ///< What one step along the tile's axis 0 is along the long axis.
   Index half_spectrum_stride = 0;  ///< Of the long axis, where it is one.
 
   const Complex<Real>* twiddles = nullptr;  ///< For each digit and each bit of its radix, a row of powers.

@@ -30,7 +30,8 @@ template <class Pass, class Value>
 FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
   constexpr Medium medium = Pass::shape.input.medium;
   if constexpr (medium == Medium::callback) {
-    return __builtin_bit_cast(Value, Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
+    return __builtin_bit_cast(Value,
+                              Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
     return widen<medium>(static_cast<const Narrow*>(array.address)[offset]);
   } else if constexpr (is_narrow(medium)) {
@@ -50,7 +51,8 @@ FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value)
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
     static_cast<Narrow*>(array.address)[offset] = round_to<medium>(value);
   } else if constexpr (is_narrow(medium)) {
-    static_cast<unsigned*>(array.address)[offset] = round_to<medium>(value.re) | unsigned{round_to<medium>(value.im)} << 16;
+    static_cast<unsigned*>(array.address)[offset] = round_to<medium>(value.re) | unsigned{round_to<medium>(value.im)}
+                                                                                     << 16;
   } else {
     static_cast<Value*>(array.address)[offset] = value;
   }

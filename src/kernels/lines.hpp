@@ -35,7 +35,8 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
   for (int axis = 0; axis < count; ++axis) {
     const LineAxis& along = arguments.line_axes[axis];
     const Divisor& divisor = arguments.line_divisors[axis];
-    const auto rest = axis + 1 == count ? 0 : static_cast<Index>(multiply_high(number, divisor.multiplier) >> divisor.shift);
+    const auto rest =
+        axis + 1 == count ? 0 : static_cast<Index>(multiply_high(number, divisor.multiplier) >> divisor.shift);
     const Index index = number - rest * along.length;
     line.input_offset += index * along.input_stride;
     line.output_offset += index * along.output_stride;

@@ -11,11 +11,13 @@ namespace fusefft::kernel {
 template <class Pass, class Real>
 FUSEFFT_INLINE void prefetch_later_tile(const Arguments<Real>& arguments) {
   constexpr Port port = Pass::shape.input;
-  constexpr Index bytes = (is_narrow(port.medium) ? sizeof(Narrow) : sizeof(Real)) * (port.values == Values::real ? 1 : 2);
+  constexpr Index bytes =
+      (is_narrow(port.medium) ? sizeof(Narrow) : sizeof(Real)) * (port.values == Values::real ? 1 : 2);
   if (arguments.prefetch_bytes == 0 || thread_index<Pass::shape.threads>() != 0) return;
   const Index first = line_number<Pass>(0) + arguments.prefetch_lines;
   if (first + Pass::shape.lengths[line_axis] > arguments.line_count) return;
-  const char* start = static_cast<const char*>(arguments.input.address) + find_line<Pass>(arguments, first).input_offset * bytes;
+  const char* start =
+      static_cast<const char*>(arguments.input.address) + find_line<Pass>(arguments, first).input_offset * bytes;
   prefetch(start + -reinterpret_cast<unsigned long>(start) % 16, arguments.prefetch_bytes);
 }
 

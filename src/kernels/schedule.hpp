@@ -13,7 +13,8 @@ FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
   using Held = Complex<typename Pass::Real>[Task::size];
   constexpr unsigned threads = Pass::shape.threads;
   constexpr int rounds = (Task::count + threads - 1) / threads;
-  constexpr int most_together = Task::size < Pass::shape.points_in_flight ? Pass::shape.points_in_flight / Task::size : 1;
+  constexpr int most_together =
+      Task::size < Pass::shape.points_in_flight ? Pass::shape.points_in_flight / Task::size : 1;
   constexpr int groups = (rounds + most_together - 1) / most_together;
   constexpr int together = (rounds + groups - 1) / groups;
   constexpr bool exact = groups * together * threads == Task::count;

@@ -33,7 +33,7 @@ FUSEFFT_INLINE Corner corner_of_butterfly(unsigned number) {
   Corner corner;
   for_each_constant<lane_count>([&](auto lane) {
     constexpr Digit digit = Pass::shape.digits[Pass::shape.steps[StepIndex].lanes[lane.value]];
-    const int value = take_digit<digit.extent(), lane.value + 1 == lane_count>(number);
+    const int value = take_digit < digit.extent(), lane.value + 1 == lane_count > (number);
     corner.signal.index[digit.axis] += value * digit.signal_weight;
     corner.spectrum.index[digit.axis] += value * digit.spectrum_weight;
     corner.slot += value * digit.pitch;
@@ -47,7 +47,7 @@ FUSEFFT_INLINE Point point_of_copy(unsigned number) {
   Point point;
   for_each_constant<lane_count>([&](auto lane) {
     constexpr int axis = Pass::shape.steps[StepIndex].lanes[lane.value];
-    point.index[axis] = take_digit<Pass::shape.stored_length(End, axis), lane.value + 1 == lane_count>(number);
+    point.index[axis] = take_digit < Pass::shape.stored_length(End, axis), lane.value + 1 == lane_count > (number);
   });
   return point;
 }

@@ -11,7 +11,9 @@ bool needs_convolution(const Transform& transform) {
   return transform.axes.size() == 1 && !is_smooth(transform.axes.front().length);
 }
 
-std::int64_t stored_length(const Transform& transform, Side side) { return stored_axes(transform, side).front().length; }
+std::int64_t stored_length(const Transform& transform, Side side) {
+  return stored_axes(transform, side).front().length;
+}
 
 /// A real transform has only half its bins, which shortens the convolution by a quarter.
 std::vector<std::int64_t> convolution_lengths(const Transform& transform) {

@@ -62,7 +62,8 @@ std::optional<Sweep> transform_in_passes(const Transform& transform, const Facto
   const Job whole = to_real ? reversed(job_of(transform)) : job_of(transform);
   Factors held = factors;
   if (transform.kind != Kind::complex_to_complex) held.front() = halved(held.front());
-  const bool target_has_room = transform.kind == Kind::complex_to_complex && !transform.in_place && transform.output.is_plain();
+  const bool target_has_room =
+      transform.kind == Kind::complex_to_complex && !transform.in_place && transform.output.is_plain();
   const Scratch scratch = target_has_room ? target_as_scratch(whole) : scratch_for(whole, product(held));
   Factors spacing{scratch.stride};
   for (const std::int64_t length : held) spacing.push_back(spacing.back() * length);

@@ -32,8 +32,8 @@ const GpuModel& model_named(std::string_view name) {
     if (std::ranges::equal(model.name, name, {}, upper, upper)) return model;
     names.push_back(model.name);
   }
-  fail(ErrorCode::invalid_argument, "cannot plan for a GPU named \"{}\": its limits are not known. Name one of {}.", name,
-       fmt::join(names, ", "));
+  fail(ErrorCode::invalid_argument, "cannot plan for a GPU named \"{}\": its limits are not known. Name one of {}.",
+       name, fmt::join(names, ", "));
 }
 
 }  // namespace fusefft::planner

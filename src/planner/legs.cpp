@@ -26,7 +26,8 @@ std::optional<Sweep> best_sweep(const Transform& transform, const GpuModel& gpu)
 /// Into how many parts the batch must be cut for a sweep to keep within the limits.
 std::int64_t parts_needed(const Sweep& sweep, std::int64_t entries, const GpuModel& gpu) {
   // Parts of 32 MiB ran up to a quarter slower than the whole on an H200, so long entries get more.
-  const std::int64_t most_scratch = std::clamp(sweep.scratch_bytes / entries * 128, gpu.scratch_bytes, 8 * gpu.scratch_bytes);
+  const std::int64_t most_scratch =
+      std::clamp(sweep.scratch_bytes / entries * 128, gpu.scratch_bytes, 8 * gpu.scratch_bytes);
   std::int64_t parts = std::max<std::int64_t>(1, divide_up(sweep.scratch_bytes, most_scratch));
   for (const Pass& pass : sweep.passes) parts = std::max(parts, divide_up<std::int64_t>(pass.blocks(), INT_MAX));
   return parts;
@@ -37,7 +38,8 @@ std::vector<Sweep> plan_in_parts(const Transform& transform, std::int64_t step, 
   const Axis outer = transform.batch.back();
   std::vector<Sweep> sweeps = plan_leg(with_outer_length(transform, step), gpu);
   const std::int64_t whole_parts = outer.length / step;
-  for (Sweep& sweep : sweeps) sweep.repeats.push_back({whole_parts, step * outer.input_stride, step * outer.output_stride});
+  for (Sweep& sweep : sweeps)
+    sweep.repeats.push_back({whole_parts, step * outer.input_stride, step * outer.output_stride});
   if (sweeps.empty() || outer.length % step == 0) return sweeps;
   std::vector<Sweep> rest = plan_leg(with_outer_length(transform, outer.length % step), gpu);
   if (rest.empty()) return {};

@@ -17,7 +17,8 @@ std::vector<Factors> even_factorings(std::int64_t length, int count, int variety
   if (count == 1) return {{length}};
   std::vector<std::int64_t> firsts = divisors(length);
   std::erase_if(firsts, [&](std::int64_t first) { return first == 1 || first == length; });
-  std::ranges::stable_sort(firsts, {}, [&](std::int64_t first) { return std::abs(std::log(first) * count - std::log(length)); });
+  std::ranges::stable_sort(firsts, {},
+                           [&](std::int64_t first) { return std::abs(std::log(first) * count - std::log(length)); });
   std::vector<Factors> found;
   for (const std::int64_t first : firsts) {
     if (std::ssize(found) == variety) break;
@@ -54,7 +55,8 @@ std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, co
 
 Scratch scratch_for(const Job& whole, std::int64_t points) {
   std::vector<Axis> axes{{.length = points, .output_stride = whole.axes.front().output_stride}};
-  for (const kernel::LineAxis& line : whole.lines) axes.push_back({.length = line.length, .output_stride = line.output_stride});
+  for (const kernel::LineAxis& line : whole.lines)
+    axes.push_back({.length = line.length, .output_stride = line.output_stride});
   const std::vector<std::int64_t> strides = packed_strides(axes);
   return {.stride = strides.front(),
           .line_strides = {strides.begin() + 1, strides.end()},

@@ -21,7 +21,7 @@ std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, co
 /// Where the complex values of a long axis are between its passes.
 struct Scratch {
   Role role = Role::scratch;
-  std::int64_t stride = 1;                  ///< Along the long axis.
+  std::int64_t stride = 1;                      ///< Along the long axis.
   std::vector<std::int64_t> line_strides = {};  ///< Along each line axis of the whole job.
   std::int64_t bytes = 0;
 };

@@ -35,12 +35,15 @@ std::vector<int> group_axes(const Transform& transform, std::int64_t most_bytes)
   std::int64_t bytes = 0;  // of the last group, or 0 if no more may join it
   for (const Axis& axis : transform.axes) {
     const bool is_halved = sizes.empty() && transform.kind != Kind::complex_to_complex;
-    if (bytes > 0 && bytes * axis.length <= most_bytes && sizes.back() < kernel::most_tile_axes && is_smooth(axis.length)) {
+    if (bytes > 0 && bytes * axis.length <= most_bytes && sizes.back() < kernel::most_tile_axes &&
+        is_smooth(axis.length)) {
       ++sizes.back();
       bytes *= axis.length;
     } else {
       sizes.push_back(1);
-      bytes = is_smooth(axis.length) ? (is_halved ? halved(axis.length) : axis.length) * complex_bytes(transform.precision) : 0;
+      bytes = is_smooth(axis.length)
+                  ? (is_halved ? halved(axis.length) : axis.length) * complex_bytes(transform.precision)
+                  : 0;
     }
   }
   return sizes;

@@ -40,7 +40,8 @@ std::string describe_port(const Port& port, bool copied, std::string_view verb) 
                      port.values == Values::complex ? "complex"
                      : port.values == Values::real  ? "real"
                                                     : "half spectrum",
-                     kernel::is_narrow(port.medium) ? " in 16 bits" : "", port.medium == kernel::Medium::callback ? " by callback" : "",
+                     kernel::is_narrow(port.medium) ? " in 16 bits" : "",
+                     port.medium == kernel::Medium::callback ? " by callback" : "",
                      port.twiddle ? " with twiddles" : "", port.chirp ? " with Bluestein's chirp" : "",
                      copied ? " through shared memory" : "");
 }

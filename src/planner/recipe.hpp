@@ -32,7 +32,7 @@ struct Job {
   Role to = Role::target;
   int callback_shared_bytes = 0;  ///< Room that the tile must leave.
 
-  std::int64_t length = 0;  ///< The true length of the whole of axis 0.
+  std::int64_t length = 0;          ///< The true length of the whole of axis 0.
   std::int64_t padded_length = 0;   ///< Of Bluestein's whole convolution.
   std::int64_t chirped_inputs = 0;  ///< How many of its points are not padding.
 

@@ -56,7 +56,7 @@ Job job_of(const Transform& transform) {
           .axes = transform.axes,
           .input = {.values = values_on(Side::input), .medium = medium_of(transform.input)},
           .output = {.values = values_on(Side::output), .medium = medium_of(transform.output)},
- .callback_shared_bytes = shared_bytes_of(transform.input) + shared_bytes_of(transform.output),
+          .callback_shared_bytes = shared_bytes_of(transform.input) + shared_bytes_of(transform.output),
           .length = transform.axes.front().length};
   for (const Axis& axis : transform.batch) job.lines.push_back({axis.length, axis.input_stride, axis.output_stride});
   return job;

@@ -39,7 +39,8 @@ int resident_blocks(const Job& job, const Shape& shape, const GpuModel& gpu) {
 /// True if a tile takes short pieces of rows, whose other pieces go to the blocks beside it.
 bool shares_sectors(const Job& job, const Shape& shape) {
   return shape.input.medium == kernel::Medium::plain && stride_of(job, kernel::line_axis, Side::input) == 1 &&
-         job.lines.front().length > shape.lengths[kernel::line_axis] && segment_bytes(job, shape, Side::input) < long_run_bytes;
+         job.lines.front().length > shape.lengths[kernel::line_axis] &&
+         segment_bytes(job, shape, Side::input) < long_run_bytes;
 }
 
 /// Keeps the best shapes of those it is offered. Bank conflicts are too slow to work out for all, so they are guessed.
@@ -49,7 +50,8 @@ class Shortlist {
       : job_(job),
         gpu_(gpu),
         size_(size),
-        most_slots_((gpu.shared_bytes_per_block - job.callback_shared_bytes) / static_cast<int>(complex_bytes(job.precision))) {}
+        most_slots_((gpu.shared_bytes_per_block - job.callback_shared_bytes) /
+                    static_cast<int>(complex_bytes(job.precision))) {}
 
   void offer_radices(std::vector<Radices>& chosen, const std::vector<std::vector<Radices>>& choices) {
     if (chosen.size() == choices.size()) return offer_copies(chosen);
@@ -71,7 +73,8 @@ class Shortlist {
       const double conflicts = lay_out_slots(job_, shape, std::max(slots, shape.slots));
       if (shares_sectors(job_, shape)) shape.input.medium = kernel::Medium::shared_sectors;
       const Workload work = count_workload(job_, shape, gpu_, conflicts);
-      candidates.push_back({.pass = {job_, shape, predict_microseconds(work, gpu_), plan_prefetch(job_, shape, gpu_)}, .work = work});
+      candidates.push_back(
+          {.pass = {job_, shape, predict_microseconds(work, gpu_), plan_prefetch(job_, shape, gpu_)}, .work = work});
     }
     std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.pass.microseconds; });
     return candidates;
@@ -175,8 +178,8 @@ std::vector<Candidate> best_candidates(const Job& job, const GpuModel& gpu, int 
   if (least_bytes > gpu.shared_bytes_per_block || job.lines.size() > kernel::most_line_axes) return {};
   std::vector<std::vector<Radices>> choices;
   for (const Axis& axis : job.axes) {
-    choices.push_back(radix_choices(static_cast<int>(axis.length), job.precision, choices.empty() && has_real_digit(job),
-                                    job.axes.size() == 1 ? 2 : 1));
+    choices.push_back(radix_choices(static_cast<int>(axis.length), job.precision,
+                                    choices.empty() && has_real_digit(job), job.axes.size() == 1 ? 2 : 1));
   }
   Shortlist shortlist(job, gpu, count);
   std::vector<Radices> chosen;

@@ -1,9 +1,9 @@
 #include "planner/tile_shape.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <cstdlib>
 #include <limits>
+#include <tuple>
 
 #include "support/integers.hpp"
 
@@ -41,7 +41,8 @@ void add_digits(Shape& shape, std::span<const Radices> radices, bool real) {
 std::vector<int> split_order(const Shape& shape) {
   std::vector<int> order;
   for (int digit = 1; digit < shape.digit_count; ++digit) order.push_back(digit);
-  const auto outermost = std::ranges::find(order, shape.axis_count - 1, [&](int digit) { return shape.digits[digit].axis; });
+  const auto outermost =
+      std::ranges::find(order, shape.axis_count - 1, [&](int digit) { return shape.digits[digit].axis; });
   if (!shape.digits[1].real) std::rotate(order.begin(), outermost, outermost + 1);
   return order;
 }

@@ -24,7 +24,9 @@ constexpr int warp_size = 32;
 constexpr int cache_line_bytes = 128;
 
 const Port& port_of(const Shape& shape, Side side) { return side == Side::input ? shape.input : shape.output; }
-const Step& step_at(const Shape& shape, Side side) { return shape.steps[side == Side::input ? 0 : shape.step_count - 1]; }
+const Step& step_at(const Shape& shape, Side side) {
+  return shape.steps[side == Side::input ? 0 : shape.step_count - 1];
+}
 
 /// A contiguous piece of global memory, and whether all such pieces start on a sector.
 struct Run {
@@ -67,11 +69,13 @@ Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
   const Step& step = step_at(shape, side);
   const int element = element_bytes(job, port);
   double elements = shape.part_of_long_axis ? shape.point_count() : shape.stored_count(port);
-  if (port.chirp) elements = static_cast<double>(shape.lengths[line_axis] * std::min<std::int64_t>(port.reach, job.length));
+  if (port.chirp)
+    elements = static_cast<double>(shape.lengths[line_axis] * std::min<std::int64_t>(port.reach, job.length));
   const double bytes = elements * element;
 
   const Run segment = contiguous_run(job, shape, side, nullptr);
-  const Run run = step.operation == Operation::copy ? segment : contiguous_run(job, shape, side, &shape.digits[step.digit]);
+  const Run run =
+      step.operation == Operation::copy ? segment : contiguous_run(job, shape, side, &shape.digits[step.digit]);
   const double request = std::min<double>(run.bytes, warp_size * element);
   const double overhang = run.aligned ? 0 : sector_bytes - element;
   const double line_overhang = run.aligned && std::fmod(run.bytes, cache_line_bytes) == 0 ? 0 : request - sector_bytes;
@@ -79,7 +83,8 @@ Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
           .segments = bytes / segment.bytes,
           .ragged_segments = segment.aligned ? 0 : bytes / segment.bytes,
           .sectors = bytes / request * (request + overhang) / sector_bytes,
-          .cache_lines = bytes / request * std::max(std::ceil(request / cache_line_bytes), 1 + line_overhang / cache_line_bytes)};
+          .cache_lines =
+              bytes / request * std::max(std::ceil(request / cache_line_bytes), 1 + line_overhang / cache_line_bytes)};
 }
 
 /// Arithmetic instructions of one complex butterfly.
@@ -95,7 +100,8 @@ double butterfly_instructions(int radix) {
 
 double arithmetic_instructions(const Digit& digit, Operation operation) {
   const bool packed = digit.real && digit.radix % 2 == 0;
-  const double butterfly = packed ? butterfly_instructions(digit.radix / 2) + 3 * digit.radix : butterfly_instructions(digit.radix);
+  const double butterfly =
+      packed ? butterfly_instructions(digit.radix / 2) + 3 * digit.radix : butterfly_instructions(digit.radix);
   if (operation == Operation::convolve) return 2 * butterfly + 4 * digit.radix;
   return butterfly + (digit.signal_weight > 1 ? 8 * (digit.extent() - 1) - 4 * digit.twiddle_rows() : 0);
 }
@@ -123,13 +129,15 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
     const int depth = shape.copy_depth(index);
     return {.count = shape.stored_count(port) / depth,
             .size = depth,
-            .instructions = 16 + 6 * shape.digit_count + depth * (4 + 10 * std::max(0, shape.line_axis_count - 1) + port_instructions(port)),
+            .instructions = 16 + 6 * shape.digit_count +
+                            depth * (4 + 10 * std::max(0, shape.line_axis_count - 1) + port_instructions(port)),
             .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
   }
   const Digit& digit = shape.digits[step.digit];
   const int size = digit.extent();
   TaskCost cost{.count = shape.point_count() / size, .size = size};
-  cost.instructions = 6 * shape.digit_count + 2 * size + arithmetic_weight * arithmetic_instructions(digit, step.operation);
+  cost.instructions =
+      6 * shape.digit_count + 2 * size + arithmetic_weight * arithmetic_instructions(digit, step.operation);
   cost.shared_accesses = (2 - (first ? 1 : 0) - (last ? 1 : 0)) * size * conflicts +
                          (digit.signal_weight > 1 ? digit.twiddle_rows() : 0) +
                          (step.operation == Operation::convolve ? size : 0);
@@ -171,7 +179,8 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
 int cache_bytes(const Job& job, const Shape& shape, const GpuModel& gpu) {
   // The two share one memory, which is divided in steps.
   constexpr int step = 32 << 10;
-  const int taken = shape.resident_blocks * (shape.slots * static_cast<int>(complex_bytes(job.precision)) + reserved_shared_bytes);
+  const int taken =
+      shape.resident_blocks * (shape.slots * static_cast<int>(complex_bytes(job.precision)) + reserved_shared_bytes);
   return least_cache_bytes + std::max(0, gpu.shared_bytes_per_multiprocessor - taken) / step * step;
 }
 
@@ -179,7 +188,8 @@ int registers_needed(const Job& job, const Shape& shape) {
   int held = 1;
   for (int index = 0; index < shape.step_count; ++index) {
     const TaskCost task = cost_of_task(shape, index, 1, 1);
-    const int together = index > 0 ? 1 : std::clamp(shape.points_in_flight / task.size, 1, divide_up(task.count, shape.threads));
+    const int together =
+        index > 0 ? 1 : std::clamp(shape.points_in_flight / task.size, 1, divide_up(task.count, shape.threads));
     const Digit& digit = shape.digits[shape.steps[index].digit];
     held = std::max({held, together * task.size, digit.real && digit.radix % 2 == 1 ? digit.radix : 0});
   }
@@ -187,7 +197,9 @@ int registers_needed(const Job& job, const Shape& shape) {
   return 16 + (held + std::min(held, 6) + held / 8) * words + (shape.part_of_long_axis ? 8 : 0);
 }
 
-double segment_bytes(const Job& job, const Shape& shape, Side side) { return contiguous_run(job, shape, side, nullptr).bytes; }
+double segment_bytes(const Job& job, const Shape& shape, Side side) {
+  return contiguous_run(job, shape, side, nullptr).bytes;
+}
 
 double direct_run_bytes(const Job& job, const Shape& shape, Side side) {
   return contiguous_run(job, shape, side, &shape.digits[step_at(shape, side).digit]).bytes;

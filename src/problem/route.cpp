@@ -17,7 +17,8 @@ Leg make_leg(const Transform& whole, Group group, Place from, Place to) {
   const std::vector<Axis> axes = complex_axes(whole);
   const std::vector<std::int64_t> held = packed_strides(axes);
   const auto stride_in = [&](Place place, std::size_t axis) {
-    return place == Place::holding ? held[axis] : stride_of(axes[axis], place == Place::input ? Side::input : Side::output);
+    return place == Place::holding ? held[axis]
+                                   : stride_of(axes[axis], place == Place::input ? Side::input : Side::output);
   };
   Transform part{.kind = group.first == 0 && group.count > 0 ? whole.kind : Kind::complex_to_complex,
                  .precision = whole.precision,
@@ -59,7 +60,8 @@ Route route(const Transform& transform, std::span<const int> group_sizes) {
   // A real output has no room for the complex values on the way, so only the input could hold them.
   const bool to_real = transform.kind == Kind::complex_to_real;
   if (to_real) std::ranges::reverse(groups);
-  const bool input_has_room = transform.may_overwrite_input && transform.input.is_plain() && is_nested(complex_axes(transform), Side::input);
+  const bool input_has_room =
+      transform.may_overwrite_input && transform.input.is_plain() && is_nested(complex_axes(transform), Side::input);
   if (groups.size() == 1 || (to_real ? input_has_room : transform.output.is_plain())) {
     std::vector<Leg> legs = legs_through(transform, groups, to_real ? Place::input : Place::output);
     const auto is_safe = [](const Leg& leg) { return !leg.transform.in_place || entries_stay_apart(leg.transform); };

@@ -39,7 +39,8 @@ inline const Access& access_of(const Transform& transform, Side side) {
 }
 
 inline std::int64_t element_bytes(const Transform& transform, Side side) {
-  const std::int64_t pair = access_of(transform, side).storage == Storage::full ? complex_bytes(transform.precision) : 4;
+  const std::int64_t pair =
+      access_of(transform, side).storage == Storage::full ? complex_bytes(transform.precision) : 4;
   return pair / (is_real(transform.kind, side) ? 2 : 1);
 }
 

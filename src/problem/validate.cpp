@@ -87,7 +87,8 @@ void check_access(const Problem& problem, const Access& access, std::string_view
   constexpr std::size_t longest_name = 1024;
   const std::string& name = access.callback->name;
   if (name.size() > longest_name || !std::regex_match(name, std::regex(R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*)"))) {
-    refuse(fmt::format("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.", name));
+    refuse(fmt::format(
+        "callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.", name));
   }
   constexpr int most_shared_bytes = 16 << 10;
   if (access.callback->most_shared_bytes < 0 || access.callback->most_shared_bytes > most_shared_bytes) {

@@ -34,7 +34,8 @@ TEST_F(Execute, PlanningAndAFirstRunMayBeCaptured) {
     Buffer<Wide> output(length);
     const OwnStream stream;
     std::optional<Plan<Wide>> plan;
-    run_as_graph(stream.handle, [&] { plan.emplace(Lengths{length}).forward(input, output, {.stream = stream.handle}); });
+    run_as_graph(stream.handle,
+                 [&] { plan.emplace(Lengths{length}).forward(input, output, {.stream = stream.handle}); });
     EXPECT_TRUE(is_transform_of(output.to_vector(), values, {length}));
   }
 }
@@ -45,11 +46,13 @@ TEST_F(Execute, OnePlanOnManyThreadsAndStreamsGivesTheSerialResults) {
     const auto result_of = [&](unsigned seed) {
       const OwnStream stream;
       Buffer data(random_values<Complex>(length, seed));
-      for (int repeat = 0; repeat < 50; ++repeat) plan.forward(data, data, {.scale = Scale::one_over_root_n(), .stream = stream.handle});
+      for (int repeat = 0; repeat < 50; ++repeat)
+        plan.forward(data, data, {.scale = Scale::one_over_root_n(), .stream = stream.handle});
       return data.to_vector(stream.handle);
     };
     std::array<std::future<std::vector<Complex>>, 8> results;
-    for (unsigned seed = 0; seed < results.size(); ++seed) results.at(seed) = std::async(std::launch::async, result_of, seed);
+    for (unsigned seed = 0; seed < results.size(); ++seed)
+      results.at(seed) = std::async(std::launch::async, result_of, seed);
     for (const auto& result : results) result.wait();
     for (unsigned seed = 0; seed < results.size(); ++seed) EXPECT_TRUE(results.at(seed).get() == result_of(seed));
   }
@@ -74,11 +77,13 @@ TEST_F(Execute, NewPlansWorkAfterADeviceResetAndOldOnesSayWhyNot) {
 
 TEST_F(Execute, RefusesDataOnTheWrongDevice) {
   Buffer<Complex> host(8, Device::cpu);
-  EXPECT_THAT([&] { Plan<Complex>({8}).forward(host, host); }, fails_with(ErrorCode::invalid_argument, "the plan is on the GPU"));
+  EXPECT_THAT([&] { Plan<Complex>({8}).forward(host, host); },
+              fails_with(ErrorCode::invalid_argument, "the plan is on the GPU"));
 }
 
 TEST_F(Execute, APlanPastTheGpusMemoryFailsAtOnce) {
-  EXPECT_THAT([] { Plan<Complex>({(std::int64_t{1} << 36) + 1}); }, fails_with(ErrorCode::out_of_memory, "out of memory"));
+  EXPECT_THAT([] { Plan<Complex>({(std::int64_t{1} << 36) + 1}); },
+              fails_with(ErrorCode::out_of_memory, "out of memory"));
   expect_right_at(100);
 }
 

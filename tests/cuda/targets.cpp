@@ -17,11 +17,14 @@ std::shared_ptr<Backend> on_gpu() {
 }
 
 std::string compile_callback(const std::string& source) {
-  return cuda::compile({.name = "callback", .text = "#define count_call(calls) atomicAdd(calls, 1)\n" + source}, 75, cuda::Product::linkable).image;
+  return cuda::compile({.name = "callback", .text = "#define count_call(calls) atomicAdd(calls, 1)\n" + source}, 75,
+                       cuda::Product::linkable)
+      .image;
 }
 
 INSTANTIATE_TEST_SUITE_P(Gpu, OnTarget,
-                         testing::Values(Target{"whole", on_gpu<whole_model>, false, compile_callback}, Target{"busy", on_gpu<busy_model>, false, compile_callback},
+                         testing::Values(Target{"whole", on_gpu<whole_model>, false, compile_callback},
+                                         Target{"busy", on_gpu<busy_model>, false, compile_callback},
                                          Target{"cramped", on_gpu<cramped_model>, false, compile_callback}),
                          testing::PrintToStringParamName());
 

@@ -58,8 +58,11 @@ TEST_F(Cufft, AHandleIsPlannedOnceAndAFailureDoesNotCount) {
   EXPECT_EQ(cufftGetSize(plan, &work_size), CUFFT_INVALID_PLAN);
   EXPECT_EQ(cufftXtExec(plan, nullptr, nullptr, CUFFT_FORWARD), CUFFT_INVALID_PLAN);
   EXPECT_CUFFT(cufftSetWorkArea(plan, nullptr));
-  EXPECT_EQ(cufftMakePlanMany64(plan, 1, &huge, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1, &work_size), CUFFT_ALLOC_FAILED);
-  EXPECT_EQ(cufftXtMakePlanMany(plan, 1, &huge, nullptr, 1, 0, CUDA_R_32F, nullptr, 1, 0, CUDA_C_64F, 1, &work_size, CUDA_C_64F), CUFFT_INVALID_TYPE);
+  EXPECT_EQ(cufftMakePlanMany64(plan, 1, &huge, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1, &work_size),
+            CUFFT_ALLOC_FAILED);
+  EXPECT_EQ(cufftXtMakePlanMany(plan, 1, &huge, nullptr, 1, 0, CUDA_R_32F, nullptr, 1, 0, CUDA_C_64F, 1, &work_size,
+                                CUDA_C_64F),
+            CUFFT_INVALID_TYPE);
   EXPECT_CUFFT(cufftMakePlan1d(plan, 8, CUFFT_C2C, 1, nullptr));
   EXPECT_EQ(cufftMakePlan1d(plan, 8, CUFFT_C2C, 1, nullptr), CUFFT_INVALID_PLAN);
   EXPECT_CUFFT(cufftDestroy(plan));

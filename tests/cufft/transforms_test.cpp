@@ -44,7 +44,8 @@ TEST_F(Cufft, PlansInOneCallInEveryRank) {
 TEST_F(Cufft, TheBasicLayoutPadsRealRowsOnlyInPlace) {
   const auto values = random_values<float>(std::size_t{512} * 510);
   std::vector<Complex> padded(std::size_t{512} * 256);
-  for (std::size_t row = 0; row < 512; ++row) std::copy_n(&values[row * 510], 510, reinterpret_cast<float*>(&padded[row * 256]));
+  for (std::size_t row = 0; row < 512; ++row)
+    std::copy_n(&values[row * 510], 510, reinterpret_cast<float*>(&padded[row * 256]));
   Buffer packed(values);
   Buffer data(padded);
   EXPECT_CUFFT(cufftMakePlan2d(plan, 512, 510, CUFFT_R2C, &work_size));
@@ -60,7 +61,8 @@ TEST_F(Cufft, AnEmbedMayBeLessThanItsLength) {
   Buffer data(values);
   std::array<long long, 3> lengths{4, 1, 8};
   std::array<long long, 3> embed{0, 8, 1};
-  EXPECT_CUFFT(cufftMakePlanMany64(plan, 3, lengths.data(), embed.data(), 1, 0, embed.data(), 1, 0, CUFFT_C2C, 1, &work_size));
+  EXPECT_CUFFT(
+      cufftMakePlanMany64(plan, 3, lengths.data(), embed.data(), 1, 0, embed.data(), 1, 0, CUFFT_C2C, 1, &work_size));
   EXPECT_CUFFT(cufftXtExec(plan, data.address(), data.address(), CUFFT_FORWARD));
   EXPECT_TRUE(is_transform_of(data.to_vector(), values, {4, 8}));
 }
@@ -70,10 +72,12 @@ TEST_F(Cufft, ATransposingLayoutNeedsNoWorkAreaYetIsRightInPlace) {
   constexpr int batch = 5000;
   const auto rows = random_values<Complex>(length * batch);
   std::vector<Complex> columns(rows.size());
-  for (std::size_t index = 0; index < rows.size(); ++index) columns[index % length * batch + index / length] = rows[index];
+  for (std::size_t index = 0; index < rows.size(); ++index)
+    columns[index % length * batch + index / length] = rows[index];
   Buffer input(columns);
   Buffer<Complex> output(rows.size());
-  EXPECT_CUFFT(cufftXtMakePlanMany(plan, 1, &length, &length, batch, 1, CUDA_C_32F, &length, 1, length, CUDA_C_32F, batch, &work_size, CUDA_C_32F));
+  EXPECT_CUFFT(cufftXtMakePlanMany(plan, 1, &length, &length, batch, 1, CUDA_C_32F, &length, 1, length, CUDA_C_32F,
+                                   batch, &work_size, CUDA_C_32F));
   EXPECT_EQ(work_size, 0);
   for (Buffer<Complex>* target : {&output, &input}) {
     EXPECT_CUFFT(cufftXtExec(plan, input.address(), target->address(), CUFFT_FORWARD));
@@ -115,7 +119,8 @@ TEST_F(Cufft, EveryEstimateIsTheRealSize) {
   EXPECT_CUFFT(cufftGetSize3d(plan, 1, 1, length, CUFFT_C2C, size++));
   EXPECT_CUFFT(cufftGetSizeMany(plan, 1, &length, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1, size++));
   EXPECT_CUFFT(cufftGetSizeMany64(plan, 1, &wide, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1, size++));
-  EXPECT_CUFFT(cufftXtGetSizeMany(plan, 1, &wide, nullptr, 1, 0, CUDA_C_32F, nullptr, 1, 0, CUDA_C_32F, 1, size++, CUDA_C_32F));
+  EXPECT_CUFFT(
+      cufftXtGetSizeMany(plan, 1, &wide, nullptr, 1, 0, CUDA_C_32F, nullptr, 1, 0, CUDA_C_32F, 1, size++, CUDA_C_32F));
   EXPECT_CUFFT(cufftMakePlan3d(plan, 1, 1, length, CUFFT_C2C, &work_size));
   EXPECT_CUFFT(cufftGetSize(plan, size));
   EXPECT_GT(work_size, 0);

@@ -12,9 +12,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include <fmt/format.h>
 #include <boost/context/fiber.hpp>
 #include <boost/context/pooled_fixedsize_stack.hpp>
-#include <fmt/format.h>
 
 #include "emulator/block.hpp"
 #include "gpu/kernel_source.hpp"
@@ -39,22 +39,41 @@ void run_program(std::vector<std::string> words) {
   }
 }
 
-/// The code of a callback is its source here. Built kernels are kept in the build tree, where test processes share them.
+/// The code of a callback is its source here. Built kernels are kept in the build tree, where test processes share
+/// them.
 std::filesystem::path build_library(const gpu::KernelSource& source) {
   std::string text = "struct float2 { float x, y; };\nstruct double2 { double x, y; };\n";
   for (const gpu::Import& import : source.imports) text += import.callback->code;
   text += source.text;
-  const std::filesystem::path folder = std::filesystem::path(EMULATOR_CACHE) / gpu::kernel_headers_digest().substr(0, 16);
+  const std::filesystem::path folder =
+      std::filesystem::path(EMULATOR_CACHE) / gpu::kernel_headers_digest().substr(0, 16);
   std::filesystem::path library = folder / fmt::format("{:x}.so", std::hash<std::string>{}(text + EMULATOR_DIGEST));
   if (std::filesystem::exists(library)) return library;
   std::filesystem::create_directories(folder);
   const std::string draft = fmt::format("{}.{}", library.string(), gettid());
   std::ofstream(draft + ".cpp") << text;
   // Fibers switch stacks behind the sanitizer's back, so it checks only the heap.
-  run_program({EMULATOR_COMPILER, "-std=c++20", "-shared", "-fPIC", "-fvisibility-inlines-hidden", "-fno-exceptions",
-               "-fsanitize=address,alignment,bounds,signed-integer-overflow", "-fsanitize-undefined-trap-on-error",
-               "--param=asan-stack=0", "--param=asan-globals=0", "-nostdlib", "-Wl,-Bsymbolic", "-I", SOURCE_ROOT "/tests/emulator", "-I",
-               SOURCE_ROOT "/tests", "-I", SOURCE_ROOT "/src", "-o", draft, draft + ".cpp"});
+  run_program({EMULATOR_COMPILER,
+               "-std=c++20",
+               "-shared",
+               "-fPIC",
+               "-fvisibility-inlines-hidden",
+               "-fno-exceptions",
+               "-fsanitize=address,alignment,bounds,signed-integer-overflow",
+               "-fsanitize-undefined-trap-on-error",
+               "--param=asan-stack=0",
+               "--param=asan-globals=0",
+               "-nostdlib",
+               "-Wl,-Bsymbolic",
+               "-I",
+               SOURCE_ROOT "/tests/emulator",
+               "-I",
+               SOURCE_ROOT "/tests",
+               "-I",
+               SOURCE_ROOT "/src",
+               "-o",
+               draft,
+               draft + ".cpp"});
   std::filesystem::rename(draft, library);
   std::filesystem::remove(draft + ".cpp");
   return library;
@@ -62,7 +81,8 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
 
 class EmulatedKernel final : public gpu::Kernel {
  public:
-  explicit EmulatedKernel(const gpu::KernelSource& source) : threads_(source.threads), most_shared_bytes_(source.shared_bytes + source.callback_shared_bytes) {
+  explicit EmulatedKernel(const gpu::KernelSource& source)
+      : threads_(source.threads), most_shared_bytes_(source.shared_bytes + source.callback_shared_bytes) {
     void* library = dlopen(build_library(source).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) throw std::runtime_error(dlerror());
     *static_cast<Block* (**)()>(dlsym(library, "current_block")) = [] { return &block; };
@@ -72,11 +92,13 @@ class EmulatedKernel final : public gpu::Kernel {
   /// Successive launches take the blocks in opposite orders, and successive blocks the threads. Each thread runs on
   /// to its next barrier, so a missing one reads stale data in one order or the other.
   void launch(const gpu::Launch& launch, const void* argument) const override {
-    if (launch.shared_bytes > most_shared_bytes_) throw std::logic_error("a launch asks for more shared memory than its kernel may have");
+    if (launch.shared_bytes > most_shared_bytes_)
+      throw std::logic_error("a launch asks for more shared memory than its kernel may have");
     thread_local bool backwards = false;
     backwards = !backwards;
     for (unsigned count = 0; count < launch.blocks; ++count) {
-      run_block(backwards ? launch.blocks - 1 - count : count, argument, launch.shared_bytes, backwards == (count % 2 == 0));
+      run_block(backwards ? launch.blocks - 1 - count : count, argument, launch.shared_bytes,
+                backwards == (count % 2 == 0));
     }
   }
 
@@ -84,7 +106,9 @@ class EmulatedKernel final : public gpu::Kernel {
   void run_block(unsigned index, const void* argument, int shared_bytes, bool backwards) const {
     thread_local boost::context::pooled_fixedsize_stack stacks(std::size_t{64} << 10);
     std::vector<unsigned char> shared_memory(shared_bytes, 0xff);  // NaN
-    block = {.index = index, .shared_memory = shared_memory.data(), .synchronize = [] { scheduler = std::move(scheduler).resume(); }};
+    block = {.index = index, .shared_memory = shared_memory.data(), .synchronize = [] {
+               scheduler = std::move(scheduler).resume();
+             }};
     std::vector<fiber> threads;
     threads.reserve(threads_);
     for (unsigned thread = 0; thread < threads_; ++thread) {
@@ -152,6 +176,8 @@ class EmulatedDevice final : public gpu::Device {
 
 }  // namespace
 
-std::unique_ptr<gpu::Device> make_device(planner::GpuModel model) { return std::make_unique<EmulatedDevice>(std::move(model)); }
+std::unique_ptr<gpu::Device> make_device(planner::GpuModel model) {
+  return std::make_unique<EmulatedDevice>(std::move(model));
+}
 
 }  // namespace fusefft::emulator

@@ -40,7 +40,8 @@ TEST_P(OnTarget, RelaysMoveEachElementOnce) {
 TEST_P(OnTarget, RelaysTakeAnyStrides) {
   for (const bool in_place : {false, true}) {
     const Layout transposing{.axes = {{60, 50, -1}}, .batch = {{50, 1, 61}}};
-    EXPECT_TRUE(is_right({.layout = transposing, .in_place = in_place, .load = counting_relay, .store = counting_relay}));
+    EXPECT_TRUE(
+        is_right({.layout = transposing, .in_place = in_place, .load = counting_relay, .store = counting_relay}));
   }
   // The input of one portion of the batch is also that of the next.
   const Layout windows{.axes = {{37, 6, 10}, {10, 1, 1}}, .batch = {{9, 2, 370}}};

@@ -15,7 +15,8 @@ std::shared_ptr<Backend> emulate() {
 std::string compile_callback(const std::string& source) { return "#define count_call(calls) ++*(calls)\n" + source; }
 
 INSTANTIATE_TEST_SUITE_P(Emulator, OnTarget,
-                         testing::Values(Target{"busy", emulate<busy_model>, true, compile_callback}, Target{"cramped", emulate<cramped_model>, true, compile_callback}),
+                         testing::Values(Target{"busy", emulate<busy_model>, true, compile_callback},
+                                         Target{"cramped", emulate<cramped_model>, true, compile_callback}),
                          testing::PrintToStringParamName());
 
 }  // namespace

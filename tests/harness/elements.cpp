@@ -12,7 +12,8 @@ struct Format {
   int fraction_bits;
   int bias;
 
-  explicit Format(Storage storage) : fraction_bits(storage == Storage::float16 ? 10 : 7), bias(storage == Storage::float16 ? 15 : 127) {}
+  explicit Format(Storage storage)
+      : fraction_bits(storage == Storage::float16 ? 10 : 7), bias(storage == Storage::float16 ? 15 : 127) {}
 
   long double decode(std::uint16_t bits) const {
     const int exponent = (bits & 0x7fff) >> fraction_bits;
@@ -48,7 +49,8 @@ Elements::Elements(const Trial& trial, Side side) : storage(trial.storage) {
   for (const Axis& axis : axes) {
     std::vector<std::int64_t> finer;
     for (const std::int64_t offset : offsets) {
-      for (std::int64_t index = 0; index < axis.length; ++index) finer.push_back(offset + index * stride_of(axis, side) * bytes);
+      for (std::int64_t index = 0; index < axis.length; ++index)
+        finer.push_back(offset + index * stride_of(axis, side) * bytes);
     }
     offsets = std::move(finer);
   }
@@ -81,6 +83,8 @@ void Elements::erase(unsigned char* origin) const {
   for (const std::int64_t offset : offsets) std::memset(origin + offset, poison, bytes);
 }
 
-double rounding_of(Storage storage) { return storage == Storage::full ? 0 : std::ldexp(0.5, -Format(storage).fraction_bits); }
+double rounding_of(Storage storage) {
+  return storage == Storage::full ? 0 : std::ldexp(0.5, -Format(storage).fraction_bits);
+}
 
 }  // namespace fusefft::test

@@ -14,7 +14,8 @@ constexpr std::int64_t longest_direct_sum = 48;
 
 void direct_sum(std::vector<Exact>& data, std::int64_t length, std::int64_t inner, int sign) {
   std::vector<Exact> roots(length);
-  for (std::int64_t k = 0; k < length; ++k) roots[k] = std::polar(1.0L, sign * 2 * std::numbers::pi_v<long double> * k / length);
+  for (std::int64_t k = 0; k < length; ++k)
+    roots[k] = std::polar(1.0L, sign * 2 * std::numbers::pi_v<long double> * k / length);
   std::vector<Exact> result(data.size());
   for (std::int64_t index = 0; index < std::ssize(data); ++index) {
     const std::int64_t k = index / inner % length;
@@ -47,7 +48,8 @@ std::vector<Exact> resize_rows(const std::vector<Exact>& data, std::int64_t from
 
 }  // namespace
 
-std::vector<Exact> reference_transform(std::vector<Exact> input, Kind kind, const Lengths& lengths, Direction direction) {
+std::vector<Exact> reference_transform(std::vector<Exact> input, Kind kind, const Lengths& lengths,
+                                       Direction direction) {
   const int sign = direction == Direction::forward ? -1 : 1;
   const std::int64_t last = lengths.back();
   const std::int64_t stored = kind == Kind::complex_to_complex ? last : last / 2 + 1;
@@ -56,7 +58,8 @@ std::vector<Exact> reference_transform(std::vector<Exact> input, Kind kind, cons
     input = resize_rows(input, last, stored);
   }
   std::int64_t inner = stored;
-  for (auto length = lengths.rbegin() + 1; length != lengths.rend(); inner *= *length++) transform_axis(input, *length, inner, sign);
+  for (auto length = lengths.rbegin() + 1; length != lengths.rend(); inner *= *length++)
+    transform_axis(input, *length, inner, sign);
   if (kind == Kind::complex_to_real) {
     input = resize_rows(input, stored, last);
     for (auto row = input.begin(); row != input.end(); row += last) {
@@ -89,7 +92,8 @@ double accuracy_bound(Precision precision, const Lengths& lengths) {
     }
     convolved = convolved || length > 1;
   }
-  return (precision == Precision::float32 ? 0x1p-23 : 0x1p-52) * std::sqrt(std::log2(2 * points)) * (convolved ? 1.5 : 1);
+  return (precision == Precision::float32 ? 0x1p-23 : 0x1p-52) * std::sqrt(std::log2(2 * points)) *
+         (convolved ? 1.5 : 1);
 }
 
 }  // namespace fusefft::test

@@ -15,7 +15,8 @@ using Lengths = std::vector<std::int64_t>;
 
 /// NumPy's unnormalised transform of one row-major array. Real values have an imaginary part of 0.
 /// Short axes are summed from the definition; long ones are left to FFTW. Both work in long double.
-std::vector<Exact> reference_transform(std::vector<Exact> input, Kind kind, const Lengths& lengths, Direction direction);
+std::vector<Exact> reference_transform(std::vector<Exact> input, Kind kind, const Lengths& lengths,
+                                       Direction direction);
 
 /// NaN if any value is.
 double relative_error(std::span<const Exact> actual, std::span<const Exact> expected);

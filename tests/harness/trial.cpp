@@ -21,7 +21,9 @@ struct Mirrored {
   std::shared_ptr<void> memory;
 
   Mirrored(Backend& backend, std::int64_t begin, std::int64_t end, int guard_bytes)
-      : origin(guard_bytes - begin), host(origin + end + guard_bytes, poison), memory(backend.allocate(std::max<std::size_t>(host.size(), 1))) {}
+      : origin(guard_bytes - begin),
+        host(origin + end + guard_bytes, poison),
+        memory(backend.allocate(std::max<std::size_t>(host.size(), 1))) {}
 
   unsigned char* host_origin() { return host.data() + origin; }
   void* address() const { return static_cast<unsigned char*>(memory.get()) + origin; }
@@ -43,7 +45,7 @@ Mirrored buffer_for(Backend& backend, std::initializer_list<const Elements*> sid
   for (const Elements* side : sides) {
     begin = std::min(begin, std::ranges::min(side->offsets));
     end = std::max(end, std::ranges::max(side->offsets) + side->bytes);
-    alignment = std::max(alignment, side->bytes);
+    alignment = std::max<std::int64_t>(alignment, side->bytes);
   }
   // With a guard zone, data is aligned to its element and no more.
   const std::int64_t shift = guard_bytes > 0 ? alignment : 0;
@@ -58,19 +60,22 @@ void fill_input(const Trial& trial, const Elements& input, unsigned char* origin
   for (std::int64_t entry = 0; entry < entries; ++entry) {
     for (Exact& value : values) value = {uniform(random), uniform(random)};
     if (trial.edit) trial.edit(entry, values);
-    for (std::size_t index = 0; index < values.size(); ++index) input.write(origin, entry * values.size() + index, values[index]);
+    for (std::size_t index = 0; index < values.size(); ++index)
+      input.write(origin, entry * values.size() + index, values[index]);
   }
 }
 
 /// The root mean square of each batch entry's relative error, so that a large entry cannot hide the others.
-double error_of(const Trial& trial, const Lengths& lengths, const std::vector<Exact>& input, const std::vector<Exact>& output) {
+double error_of(const Trial& trial, const Lengths& lengths, const std::vector<Exact>& input,
+                const std::vector<Exact>& output) {
   const std::int64_t entries = point_count(trial.layout.batch);
   const std::int64_t input_size = std::ssize(input) / entries;
   double sum = 0;
   for (std::int64_t entry = 0; entry < entries; ++entry) {
     if (entry == trial.ignored_entry) continue;
     const auto first = input.begin() + entry * input_size;
-    std::vector<Exact> expected = reference_transform({first, first + input_size}, trial.kind, lengths, trial.direction);
+    std::vector<Exact> expected =
+        reference_transform({first, first + input_size}, trial.kind, lengths, trial.direction);
     for (Exact& value : expected) value *= trial.scale;
     sum += std::pow(relative_error(std::span(output).subspan(entry * expected.size()), expected), 2);
   }
@@ -97,7 +102,9 @@ class Tally {
     return {.info = counts_.address(), .shared_bytes = callback_shared_bytes};
   }
 
-  bool is_right(Backend& backend) const { return std::ranges::equal(std::as_bytes(std::span(expected_)), counts_.download(backend), {}, std::to_integer<int>); }
+  bool is_right(Backend& backend) const {
+    return std::ranges::equal(std::as_bytes(std::span(expected_)), counts_.download(backend), {}, std::to_integer<int>);
+  }
 
  private:
   static constexpr std::int64_t int_bytes = sizeof(int);
@@ -114,8 +121,10 @@ bool is_poison(std::span<const unsigned char> bytes) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const Trial& trial) {
-  stream << describe(Problem::strided(trial.kind, trial.precision, trial.layout)) << (trial.in_place ? ", in place" : "")
-         << (trial.direction == Direction::inverse ? ", inverse" : "") << (trial.storage == Storage::full ? "" : ", 16 bits") << (trial.load ? ", load" : "") << (trial.store ? ", store" : "") << ", strides";
+  stream << describe(Problem::strided(trial.kind, trial.precision, trial.layout))
+         << (trial.in_place ? ", in place" : "") << (trial.direction == Direction::inverse ? ", inverse" : "")
+         << (trial.storage == Storage::full ? "" : ", 16 bits") << (trial.load ? ", load" : "")
+         << (trial.store ? ", store" : "") << ", strides";
   for (const auto* axes : {&trial.layout.batch, &trial.layout.axes}) {
     for (const Axis& axis : *axes) stream << ' ' << axis.input_stride << "->" << axis.output_stride;
   }
@@ -141,9 +150,10 @@ std::string counting_source(const Trial& trial, Side side) {
   {5};
 }}
 )",
-      side == Side::input ? element_name(trial, side) : "void", side == Side::input ? "load" : "store",
-      side == Side::input ? "" : element_name(trial, side) + " value,", element_name(trial, side), decoy_distance,
-      side == Side::input ? "return element" : "element = value", callback_shared_bytes / sizeof(int) - 1);
+                     side == Side::input ? element_name(trial, side) : "void", side == Side::input ? "load" : "store",
+                     side == Side::input ? "" : element_name(trial, side) + " value,", element_name(trial, side),
+                     decoy_distance, side == Side::input ? "return element" : "element = value",
+                     callback_shared_bytes / sizeof(int) - 1);
 }
 
 Transform transform_of(const Trial& trial) {
@@ -157,7 +167,8 @@ testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint,
   const auto failure = [&] { return testing::AssertionFailure() << trial << "\n" << blueprint.description; };
   const Elements input(trial, Side::input);
   const Elements output(trial, Side::output);
-  Mirrored source = trial.in_place ? buffer_for(backend, {&input, &output}, guard_bytes) : buffer_for(backend, {&input}, guard_bytes);
+  Mirrored source =
+      trial.in_place ? buffer_for(backend, {&input, &output}, guard_bytes) : buffer_for(backend, {&input}, guard_bytes);
   fill_input(trial, input, source.host_origin());
   const Mirrored target = trial.in_place ? source : buffer_for(backend, {&output}, guard_bytes);
   const Mirrored work(backend, 0, static_cast<std::int64_t>(blueprint.work_bytes), guard_bytes);
@@ -169,17 +180,22 @@ testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint,
     for (const Mirrored* buffer : {&std::as_const(source), &target, &work}) buffer->upload(backend);
     executor->run({.input = static_cast<char*>(source.address()) + (trial.load ? decoy_distance : 0),
                    .output = static_cast<char*>(target.address()) + (trial.store ? decoy_distance : 0),
-                   .work_area = work.address(), .direction = trial.direction, .scale = trial.scale,
-                   .load = loads.restart(backend), .store = stores.restart(backend)});
+                   .work_area = work.address(),
+                   .direction = trial.direction,
+                   .scale = trial.scale,
+                   .load = loads.restart(backend),
+                   .store = stores.restart(backend)});
     return target.download(backend);
   };
   Bytes result = run();
   if (run() != result) return failure() << "a second run gave other bits";
-  if (!loads.is_right(backend) || !stores.is_right(backend)) return failure() << "a callback was not called once for each element";
+  if (!loads.is_right(backend) || !stores.is_right(backend))
+    return failure() << "a callback was not called once for each element";
 
   Lengths lengths;
   for (const Axis& axis : trial.layout.axes) lengths.push_back(axis.length);
-  const double error = error_of(trial, lengths, input.read(source.host_origin()), output.read(result.data() + target.origin));
+  const double error =
+      error_of(trial, lengths, input.read(source.host_origin()), output.read(result.data() + target.origin));
   const double bound = accuracy_bound(trial.precision, lengths) + rounding_of(trial.storage);
   if (!(error <= bound)) return failure() << "the error is " << error << " and the bound " << bound;
 

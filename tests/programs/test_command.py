@@ -114,7 +114,9 @@ def test_says_what_is_wrong_with_an_array(refusal, tmp_path, array, words, reaso
     assert reason in refusal(*words)
 
 
-@pytest.mark.parametrize(("size", "reason"), [(0, "not a .npy"), (8, "truncated"), (50, "truncated"), (-1, "truncated")])
+@pytest.mark.parametrize(
+    ("size", "reason"), [(0, "not a .npy"), (8, "truncated"), (50, "truncated"), (-1, "truncated")]
+)
 def test_refuses_a_truncated_file(refusal, tmp_path, size, reason):
     path = tmp_path / "in.npy"
     np.save(path, np.zeros(10))

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,16 +9,57 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="module")
 def prefix(build, run, tmp_path_factory):
-    prefix = tmp_path_factory.mktemp("prefix")
-    run("cmake", "--install", build, "--prefix", prefix)
-    return prefix
+    """An installation that has been moved."""
+    folder = tmp_path_factory.mktemp("install")
+    run("cmake", "--install", build, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "prefix")
 
 
-@pytest.mark.parametrize("library", ["libfusefft.so", "libfusefft.a"])
-def test_a_program_builds_with_the_installed_library(prefix, run, tmp_path, library):
+@pytest.fixture
+def project(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/package", tmp_path / "project")
+    shutil.copy(ROOT / "examples/first_transform.cpp", folder)
+    return folder
+
+
+@pytest.fixture
+def check_user(run, has_gpu):
+    def check(program, **variables):
+        done = run(program, check=False, **variables)
+        assert done.returncode == (0 if has_gpu else 77), done.stdout + done.stderr
+        assert "C++ 201103" in done.stdout
+
+    return check
+
+
+def test_a_program_builds_with_the_installed_archive(prefix, run, tmp_path):
     source = ROOT / "examples/first_transform.cpp"
-    run("c++", "-std=c++20", "-I", prefix / "include", source, prefix / "lib" / library, "-o", tmp_path / "first")
-    assert "440 Hz" in run(tmp_path / "first", LD_LIBRARY_PATH=prefix / "lib").stdout
+    run("c++", "-std=c++20", "-I", prefix / "include", source, prefix / "lib/libfusefft.a", "-o", tmp_path / "first")
+    assert "440 Hz" in run(tmp_path / "first").stdout
+
+
+@pytest.mark.usefixtures("drop_in")
+@pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
+def test_a_cmake_project_of_plain_cpp_links_each_target(prefix, project, run, check_user, way):
+    where = f"-DCMAKE_PREFIX_PATH={prefix}" if way == "find_package" else f"-DFUSEFFT_SOURCE={ROOT}"
+    run("cmake", "-S", project, "-B", project / "build", where)
+    run("cmake", "--build", project / "build", "--parallel", os.cpu_count())
+    check_user(project / "build/static_user")
+    check_user(project / "build/shared_user")
+    assert "440 Hz" in run(project / "build/native_user").stdout
+    assert "libcu" not in run("readelf", "--dynamic", project / "build/static_user").stdout
+    assert way == "add_subdirectory" or (project / "build/static_user").stat().st_size < 20e6
+
+
+@pytest.mark.usefixtures("drop_in")
+def test_pkg_config_gives_all_that_a_program_needs(prefix, project, run, check_user):
+    def flags(package):
+        return run("pkg-config", "--cflags", "--libs", package, PKG_CONFIG_PATH=prefix / "lib/pkgconfig").stdout.split()
+
+    run("c++", "-std=c++20", project / "first_transform.cpp", *flags("fusefft"), "-o", project / "native")
+    assert "440 Hz" in run(project / "native", LD_LIBRARY_PATH=prefix / "lib").stdout
+    run("nvcc", "-std=c++11", project / "user.cpp", *flags("fusefft-cufft"), "-o", project / "user")
+    check_user(project / "user", LD_LIBRARY_PATH=prefix / "lib/fusefft")
 
 
 def test_the_installed_command_runs(prefix, run):

@@ -31,7 +31,8 @@ TEST_P(OnTarget, SixteenBitsAreRoundedOnce) {
 TEST_P(OnTarget, SixteenBitsTakeAnyStrides) {
   SKIP_ON_THE_CPU();
   for (const Kind kind : {r2c, c2r}) {
-    EXPECT_TRUE(is_right({.kind = kind, .layout = {.axes = {{30, 11, -3}}, .batch = {{9, 1, 91}}}, .storage = Storage::float16}));
+    EXPECT_TRUE(is_right(
+        {.kind = kind, .layout = {.axes = {{30, 11, -3}}, .batch = {{9, 1, 91}}}, .storage = Storage::float16}));
   }
 }
 
@@ -41,7 +42,8 @@ TEST_P(OnTarget, HalfPrecisionIsScaledBeforeItIsRounded) {
   trial.storage = Storage::float16;
   trial.scale = 1.0 / 512;
   trial.edit = [](std::int64_t /*entry*/, std::vector<Exact>& input) {
-    for (Exact& value : input) value = std::abs(value.real()) * (emulated() ? 512 : 1);  // they sum to twice the largest half
+    for (Exact& value : input)
+      value = std::abs(value.real()) * (emulated() ? 512 : 1);  // they sum to twice the largest half
   };
   EXPECT_TRUE(is_right(trial));
 }
@@ -64,9 +66,9 @@ void expect_callbacks_right(Kind kind, const Target& target, const std::function
   check({.kind = kind, .layout = {.axes = {{30, 11, -3}}, .batch = {{9, 1, 91}}}, .load = linked, .store = linked});
 }
 
-#define TEST_CALLBACKS(name, kind)                                                                      \
-  TEST_P(OnTarget, CallbacksSeeEachElementOnce##name) {                                                 \
-    SKIP_ON_THE_CPU();                                                                                  \
+#define TEST_CALLBACKS(name, kind)                                                                       \
+  TEST_P(OnTarget, CallbacksSeeEachElementOnce##name) {                                                  \
+    SKIP_ON_THE_CPU();                                                                                   \
     expect_callbacks_right(kind, GetParam(), [&](const Trial& trial) { EXPECT_TRUE(is_right(trial)); }); \
   }
 

@@ -13,23 +13,24 @@ Trial varied(Kind kind, const Lengths& lengths, std::int64_t batch, int turn) {
   return trial;
 }
 
-#define TEST_EACH_KIND(name)                                                    \
-  void name(Kind kind, bool emulated, const std::function<void(Trial)>& check); \
-  TEST_P(OnTarget, name##Complex) {                                             \
+#define TEST_EACH_KIND(name)                                                          \
+  void name(Kind kind, bool emulated, const std::function<void(Trial)>& check);       \
+  TEST_P(OnTarget, name##Complex) {                                                   \
     name(c2c, emulated(), [&](const Trial& trial) { EXPECT_TRUE(is_right(trial)); }); \
-  }                                                                             \
-  TEST_P(OnTarget, name##FromReal) {                                            \
+  }                                                                                   \
+  TEST_P(OnTarget, name##FromReal) {                                                  \
     name(r2c, emulated(), [&](const Trial& trial) { EXPECT_TRUE(is_right(trial)); }); \
-  }                                                                             \
-  TEST_P(OnTarget, name##ToReal) {                                              \
+  }                                                                                   \
+  TEST_P(OnTarget, name##ToReal) {                                                    \
     name(c2r, emulated(), [&](const Trial& trial) { EXPECT_TRUE(is_right(trial)); }); \
-  }                                                                             \
+  }                                                                                   \
   void name(Kind kind, [[maybe_unused]] bool emulated, const std::function<void(Trial)>& check)
 
 TEST_EACH_KIND(ShortLengths) {
   const Lengths few{1, 2, 3, 8, 15, 17, 18, 31};
   for (int length = 1; length <= 64; ++length) {
-    if (!emulated || std::ranges::count(few, length) > 0) check(varied(kind, {length}, 67, length + static_cast<int>(kind)));
+    if (!emulated || std::ranges::count(few, length) > 0)
+      check(varied(kind, {length}, 67, length + static_cast<int>(kind)));
   }
 }
 
@@ -46,14 +47,16 @@ TEST_EACH_KIND(LargePrimeFactors) {
   int turn = static_cast<int>(kind);
   for (const int length : {37, 74, 127, 167, 509}) check(varied(kind, {length}, 11, turn++));
   if (emulated) return;
-  for (const int length : {251, 257, 1021, 2039, 4093, 6298, 8191, 8738, 10007}) check(varied(kind, {length}, 5, turn++));
+  for (const int length : {251, 257, 1021, 2039, 4093, 6298, 8191, 8738, 10007})
+    check(varied(kind, {length}, 5, turn++));
 }
 
 TEST_EACH_KIND(LongLengths) {
   int turn = static_cast<int>(kind);
   for (const int length : {15015, 4099}) check(varied(kind, {length}, 2, turn++));
   if (emulated) return;
-  for (const int length : {32768, 44100, 65536, 65537, 59049, 131074, 1 << 20}) check(varied(kind, {length}, 3, turn++));
+  for (const int length : {32768, 44100, 65536, 65537, 59049, 131074, 1 << 20})
+    check(varied(kind, {length}, 3, turn++));
 }
 
 TEST_EACH_KIND(SeveralAxes) {
@@ -62,14 +65,25 @@ TEST_EACH_KIND(SeveralAxes) {
     check(varied(kind, lengths, 5, turn++));
   }
   if (emulated) return;
-  for (const Lengths& lengths : std::vector<Lengths>{{32, 32}, {64, 64}, {128, 128}, {192, 192}, {512, 510}, {606, 606}, {4096, 12}, {3, 65536}, {40000, 6}, {64, 64, 64}, {30, 41, 50}}) {
+  for (const Lengths& lengths : std::vector<Lengths>{{32, 32},
+                                                     {64, 64},
+                                                     {128, 128},
+                                                     {192, 192},
+                                                     {512, 510},
+                                                     {606, 606},
+                                                     {4096, 12},
+                                                     {3, 65536},
+                                                     {40000, 6},
+                                                     {64, 64, 64},
+                                                     {30, 41, 50}}) {
     check(varied(kind, lengths, 2, turn++));
   }
 }
 
 TEST_EACH_KIND(AxesOfLengthOne) {
   int turn = 0;
-  for (const Lengths& lengths : std::vector<Lengths>{{5, 1}, {1, 5}, {3, 1, 4}, {1, 1}}) check(varied(kind, lengths, 3, turn++));
+  for (const Lengths& lengths : std::vector<Lengths>{{5, 1}, {1, 5}, {3, 1, 4}, {1, 1}})
+    check(varied(kind, lengths, 3, turn++));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ class TrialMaker {
   }
 
   /// Nests the axes in a random order, with random gaps and signs.
-  void nest(std::vector<Axis>& axes, std::int64_t Axis::*stride, int halved_axis, int innermost) {
+  void nest(std::vector<Axis>& axes, std::int64_t Axis::* stride, int halved_axis, int innermost) {
     std::vector<int> order(axes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random_);
@@ -67,9 +67,9 @@ class TrialMaker {
 };
 
 // Several tests and not one, so that they run side by side.
-#define TEST_RANDOM_TRIALS(seed)                                                            \
-  TEST_P(OnTarget, RandomTrials##seed) {                                                    \
-    TrialMaker maker(seed, emulated() ? 6000 : 100000);                                     \
+#define TEST_RANDOM_TRIALS(seed)                                                                   \
+  TEST_P(OnTarget, RandomTrials##seed) {                                                           \
+    TrialMaker maker(seed, emulated() ? 6000 : 100000);                                            \
     for (int count = emulated() ? 6 : 25; count > 0; --count) EXPECT_TRUE(is_right(maker.next())); \
   }
 

@@ -4,7 +4,8 @@
 namespace fusefft::test {
 namespace {
 
-INSTANTIATE_TEST_SUITE_P(Cpu, OnTarget, testing::Values(Target{"lines", cpu::make_backend}), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Cpu, OnTarget, testing::Values(Target{"lines", cpu::make_backend}),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace fusefft::test

@@ -26,7 +26,8 @@ TEST(Interface, ScalesByPointsOfOneTransform) {
   const auto input = random_values<Complex>(std::size_t{2} * 36);
   std::vector<Complex> output(input.size());
   const Plan<Complex> plan({4, 9}, 2, on_cpu);
-  for (const auto& [scale, factor] : {std::pair{Scale{}, 1.0}, {Scale::one_over_n(), 1.0 / 36}, {Scale::one_over_root_n(), 1.0 / 6}, {-2.5, -2.5}}) {
+  for (const auto& [scale, factor] :
+       {std::pair{Scale{}, 1.0}, {Scale::one_over_n(), 1.0 / 36}, {Scale::one_over_root_n(), 1.0 / 6}, {-2.5, -2.5}}) {
     plan.inverse(input.data(), output.data(), {.scale = scale});
     EXPECT_TRUE(is_transform_of(output, input, {4, 9}, Direction::inverse, factor));
   }
@@ -50,7 +51,8 @@ TEST(Interface, EmptyBatchDoesNothing) {
 TEST(Interface, CallerMayOwnTheWorkArea) {
   const Options options{.device = Device::cpu, .own_work_area = false};
   const Plan<Complex, float> plan({8, 8}, 1, options);
-  EXPECT_EQ(plan.work_area_bytes(), work_area_bytes(Problem::packed(Kind::complex_to_real, Precision::float32, {8, 8}), options));
+  EXPECT_EQ(plan.work_area_bytes(),
+            work_area_bytes(Problem::packed(Kind::complex_to_real, Precision::float32, {8, 8}), options));
   const auto input = random_values<Complex>(40);
   std::vector<float> output(64);
   EXPECT_THAT([&] { plan.inverse(input.data(), output.data()); }, fails_with(ErrorCode::no_work_area, "Pass one"));
@@ -76,8 +78,10 @@ TEST(Interface, RefusesImpossibleProblems) {
   EXPECT_THAT([] { Plan<Complex>({8}, -1); }, fails_with(ErrorCode::invalid_size, "negative"));
   EXPECT_THAT([] { Plan<Complex>({INT64_MAX, INT64_MAX}); }, fails_with(ErrorCode::invalid_size, "2^40"));
   EXPECT_THAT([] { Plan<Complex>(Layout{}); }, fails_with(ErrorCode::invalid_argument, "no axis"));
-  EXPECT_THAT([] { Plan<Complex>(Layout{.axes = {{8, INT64_MIN, 1}}}); }, fails_with(ErrorCode::invalid_size, "strides"));
-  EXPECT_THAT([] { Plan<Complex>(Layout{.axes = {{8, 1, 1}}, .batch = {{2, 8, 7}}}); }, fails_with(ErrorCode::invalid_argument, "two results at one address"));
+  EXPECT_THAT([] { Plan<Complex>(Layout{.axes = {{8, INT64_MIN, 1}}}); },
+              fails_with(ErrorCode::invalid_size, "strides"));
+  EXPECT_THAT([] { Plan<Complex>(Layout{.axes = {{8, 1, 1}}, .batch = {{2, 8, 7}}}); },
+              fails_with(ErrorCode::invalid_argument, "two results at one address"));
   EXPECT_THAT([] { Buffer<Complex>(SIZE_MAX, Device::cpu); }, fails_with(ErrorCode::invalid_size, "past any memory"));
 }
 
@@ -85,8 +89,10 @@ TEST(Interface, RefusesBadDataAndLeavesItAlone) {
   const Plan<Complex> plan({16}, 1, on_cpu);
   const auto values = random_values<Complex>(15);
   Buffer small(values, Device::cpu);
-  EXPECT_THAT([&] { plan.forward(small, small); }, fails_with(ErrorCode::invalid_argument, "spans bytes 0 to 128, but the buffer has 120"));
-  EXPECT_THAT([&] { plan.forward(nullptr, small.data()); }, fails_with(ErrorCode::invalid_argument, "the input is a null pointer"));
+  EXPECT_THAT([&] { plan.forward(small, small); },
+              fails_with(ErrorCode::invalid_argument, "spans bytes 0 to 128, but the buffer has 120"));
+  EXPECT_THAT([&] { plan.forward(nullptr, small.data()); },
+              fails_with(ErrorCode::invalid_argument, "the input is a null pointer"));
   const auto* crooked = reinterpret_cast<const Complex*>(static_cast<char*>(small.address()) + 1);
   EXPECT_THAT([&] { plan.forward(crooked, small.data()); }, fails_with(ErrorCode::invalid_argument, "misaligned"));
   EXPECT_THAT([&] { small.assign(std::span(values).first(3)); }, fails_with(ErrorCode::invalid_argument, "24 bytes"));
@@ -96,13 +102,15 @@ TEST(Interface, RefusesBadDataAndLeavesItAlone) {
 TEST(Interface, RefusesAPlacementThatWasNotPlanned) {
   const AnyPlan plan({.out_of_place = Layout{.axes = {{4, 1, 1}}}}, on_cpu);
   Buffer<Complex> data(4, Device::cpu);
-  EXPECT_THAT([&] { plan.execute(data, data, Direction::forward); }, fails_with(ErrorCode::invalid_argument, "out of place only"));
+  EXPECT_THAT([&] { plan.execute(data, data, Direction::forward); },
+              fails_with(ErrorCode::invalid_argument, "out of place only"));
 }
 
 TEST(Interface, AskingForAMissingGpuNeverFallsBack) {
   if (diagnose().at(1).usable) GTEST_SKIP() << "there is a GPU";
   EXPECT_EQ(default_device(), Device::cpu);
-  EXPECT_THAT([] { Plan<Complex>({8}, 1, {.device = Device::cuda}); }, fails_with(ErrorCode::no_device, "cannot use the GPU"));
+  EXPECT_THAT([] { Plan<Complex>({8}, 1, {.device = Device::cuda}); },
+              fails_with(ErrorCode::no_device, "cannot use the GPU"));
   EXPECT_THAT([] { Buffer<Complex>(8, Device::cuda); }, fails_with(ErrorCode::no_device, "cannot use the GPU"));
 }
 

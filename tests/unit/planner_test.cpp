@@ -125,7 +125,8 @@ TEST_P(EveryGpu, LengthsOfEverySizeKeepWithinItsLimits) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Planner, EveryGpu, testing::ValuesIn(planner::known_models().begin(), planner::known_models().end()),
+INSTANTIATE_TEST_SUITE_P(Planner, EveryGpu,
+                         testing::ValuesIn(planner::known_models().begin(), planner::known_models().end()),
                          [](const auto& each) { return each.param.name; });
 
 }  // namespace

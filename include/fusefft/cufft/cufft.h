@@ -124,20 +124,29 @@ cufftResult CUFFTAPI cufftEstimate3d(int nx, int ny, int nz, cufftType type, siz
 
 // Element (x, y, z) of batch entry b is at b * dist + ((x * embed[1] + y) * embed[2] + z) * stride, counted in that
 // side's elements. If both embeds are null, the arrays are packed.
-cufftResult CUFFTAPI cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch);
-cufftResult CUFFTAPI cufftMakePlanMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch, size_t* size);
-cufftResult CUFFTAPI cufftGetSizeMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch, size_t* size);
-cufftResult CUFFTAPI cufftEstimateMany(int rank, int* n, int* inembed, int istride, int idist, int* onembed, int ostride, int odist, cufftType type, int batch, size_t* size);
+cufftResult CUFFTAPI cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist,
+                                   int* onembed, int ostride, int odist, cufftType type, int batch);
+cufftResult CUFFTAPI cufftMakePlanMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist,
+                                       int* onembed, int ostride, int odist, cufftType type, int batch, size_t* size);
+cufftResult CUFFTAPI cufftGetSizeMany(cufftHandle plan, int rank, int* n, int* inembed, int istride, int idist,
+                                      int* onembed, int ostride, int odist, cufftType type, int batch, size_t* size);
+cufftResult CUFFTAPI cufftEstimateMany(int rank, int* n, int* inembed, int istride, int idist, int* onembed,
+                                       int ostride, int odist, cufftType type, int batch, size_t* size);
 
-cufftResult CUFFTAPI cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, long long* onembed, long long ostride, long long odist, cufftType type, long long batch, size_t* size);
-cufftResult CUFFTAPI cufftGetSizeMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, long long* onembed, long long ostride, long long odist, cufftType type, long long batch, size_t* size);
+cufftResult CUFFTAPI cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long long* inembed,
+                                         long long istride, long long idist, long long* onembed, long long ostride,
+                                         long long odist, cufftType type, long long batch, size_t* size);
+cufftResult CUFFTAPI cufftGetSizeMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                                        long long idist, long long* onembed, long long ostride, long long odist,
+                                        cufftType type, long long batch, size_t* size);
 
 // These enqueue a transform on the plan's stream. Equal pointers mean in place. Real to complex is forward; complex
 // to real is inverse, and may overwrite its input.
 cufftResult CUFFTAPI cufftExecC2C(cufftHandle plan, cufftComplex* input, cufftComplex* output, int direction);
 cufftResult CUFFTAPI cufftExecR2C(cufftHandle plan, cufftReal* input, cufftComplex* output);
 cufftResult CUFFTAPI cufftExecC2R(cufftHandle plan, cufftComplex* input, cufftReal* output);
-cufftResult CUFFTAPI cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* input, cufftDoubleComplex* output, int direction);
+cufftResult CUFFTAPI cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* input, cufftDoubleComplex* output,
+                                  int direction);
 cufftResult CUFFTAPI cufftExecD2Z(cufftHandle plan, cufftDoubleReal* input, cufftDoubleComplex* output);
 cufftResult CUFFTAPI cufftExecZ2D(cufftHandle plan, cufftDoubleComplex* input, cufftDoubleReal* output);
 

@@ -10,8 +10,15 @@ extern "C" {
 #endif
 
 // Plans of any precision. The three types share one, and the execution type is complex.
-cufftResult CUFFTAPI cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, cudaDataType input_type, long long* onembed, long long ostride, long long odist, cudaDataType output_type, long long batch, size_t* size, cudaDataType execution_type);
-cufftResult CUFFTAPI cufftXtGetSizeMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride, long long idist, cudaDataType input_type, long long* onembed, long long ostride, long long odist, cudaDataType output_type, long long batch, size_t* size, cudaDataType execution_type);
+cufftResult CUFFTAPI cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed,
+                                         long long istride, long long idist, cudaDataType input_type,
+                                         long long* onembed, long long ostride, long long odist,
+                                         cudaDataType output_type, long long batch, size_t* size,
+                                         cudaDataType execution_type);
+cufftResult CUFFTAPI cufftXtGetSizeMany(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                                        long long idist, cudaDataType input_type, long long* onembed, long long ostride,
+                                        long long odist, cudaDataType output_type, long long batch, size_t* size,
+                                        cudaDataType execution_type);
 /// Runs a plan of any type. Real transforms ignore the direction.
 cufftResult CUFFTAPI cufftXtExec(cufftHandle plan, void* input, void* output, int direction);
 
@@ -43,16 +50,21 @@ typedef cufftComplex (*cufftJITCallbackLoadC)(void* input, unsigned long long of
 typedef cufftDoubleComplex (*cufftJITCallbackLoadZ)(void* input, unsigned long long offset, void* info, void* shared);
 typedef cufftReal (*cufftJITCallbackLoadR)(void* input, unsigned long long offset, void* info, void* shared);
 typedef cufftDoubleReal (*cufftJITCallbackLoadD)(void* input, unsigned long long offset, void* info, void* shared);
-typedef void (*cufftJITCallbackStoreC)(void* output, unsigned long long offset, cufftComplex value, void* info, void* shared);
-typedef void (*cufftJITCallbackStoreZ)(void* output, unsigned long long offset, cufftDoubleComplex value, void* info, void* shared);
-typedef void (*cufftJITCallbackStoreR)(void* output, unsigned long long offset, cufftReal value, void* info, void* shared);
-typedef void (*cufftJITCallbackStoreD)(void* output, unsigned long long offset, cufftDoubleReal value, void* info, void* shared);
+typedef void (*cufftJITCallbackStoreC)(void* output, unsigned long long offset, cufftComplex value, void* info,
+                                       void* shared);
+typedef void (*cufftJITCallbackStoreZ)(void* output, unsigned long long offset, cufftDoubleComplex value, void* info,
+                                       void* shared);
+typedef void (*cufftJITCallbackStoreR)(void* output, unsigned long long offset, cufftReal value, void* info,
+                                       void* shared);
+typedef void (*cufftJITCallbackStoreD)(void* output, unsigned long long offset, cufftDoubleReal value, void* info,
+                                       void* shared);
 
 /// Before planning: links a function into the transform's own kernels.
 /// @param name  As in the source. Null means cufftJITCallbackLoadComplex, cufftJITCallbackStoreDoubleReal and so on.
 /// @param code  LTO-IR in host memory, bare or in a fatbin. It is copied.
 /// @param info  Null, or points to the pointer that the callback gets.
-cufftResult CUFFTAPI cufftXtSetJITCallback(cufftHandle plan, const char* name, const void* code, size_t code_size, cufftXtCallbackType type, void** info);
+cufftResult CUFFTAPI cufftXtSetJITCallback(cufftHandle plan, const char* name, const void* code, size_t code_size,
+                                           cufftXtCallbackType type, void** info);
 
 typedef cufftComplex (*cufftCallbackLoadC)(void* input, size_t offset, void* info, void* shared);
 typedef cufftDoubleComplex (*cufftCallbackLoadZ)(void* input, size_t offset, void* info, void* shared);
@@ -106,11 +118,14 @@ cufftResult CUFFTAPI cufftXtQueryPlan(cufftHandle plan, void* answer, cufftXtQue
 cufftResult CUFFTAPI cufftXtMalloc(cufftHandle plan, cudaLibXtDesc** array, cufftXtSubFormat format);
 cufftResult CUFFTAPI cufftXtMemcpy(cufftHandle plan, void* to, void* from, cufftXtCopyType type);
 cufftResult CUFFTAPI cufftXtFree(cudaLibXtDesc* array);
-cufftResult CUFFTAPI cufftXtExecDescriptor(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output, int direction);
-cufftResult CUFFTAPI cufftXtExecDescriptorC2C(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output, int direction);
+cufftResult CUFFTAPI cufftXtExecDescriptor(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output,
+                                           int direction);
+cufftResult CUFFTAPI cufftXtExecDescriptorC2C(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output,
+                                              int direction);
 cufftResult CUFFTAPI cufftXtExecDescriptorR2C(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output);
 cufftResult CUFFTAPI cufftXtExecDescriptorC2R(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output);
-cufftResult CUFFTAPI cufftXtExecDescriptorZ2Z(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output, int direction);
+cufftResult CUFFTAPI cufftXtExecDescriptorZ2Z(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output,
+                                              int direction);
 cufftResult CUFFTAPI cufftXtExecDescriptorD2Z(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output);
 cufftResult CUFFTAPI cufftXtExecDescriptorZ2D(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output);
 

@@ -44,7 +44,8 @@ static __global__ void relay(const fusefft_transfer transfer) {
 
 static cudaError_t launch_relay(const fusefft_transfer* transfer, cudaStream_t stream) {
   void* argument = const_cast<fusefft_transfer*>(transfer);
-  return cudaLaunchKernel(relay, dim3(transfer->blocks), dim3(transfer->threads), &argument, transfer->shared_bytes, stream);
+  return cudaLaunchKernel(relay, dim3(transfer->blocks), dim3(transfer->threads), &argument, transfer->shared_bytes,
+                          stream);
 }
 
 __attribute__((unused)) static const bool has_relay = (registration.file.launch = launch_relay) != nullptr;

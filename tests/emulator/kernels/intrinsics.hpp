@@ -14,7 +14,9 @@ fusefft::emulator::Block* (*current_block)() = nullptr;  // NOLINT(misc-definiti
 namespace fusefft::kernel {
 
 template <unsigned Threads>
-unsigned thread_index() { return current_block()->thread; }
+unsigned thread_index() {
+  return current_block()->thread;
+}
 
 inline unsigned block_index() { return current_block()->index; }
 inline void synchronize_block() { current_block()->synchronize(); }
@@ -31,7 +33,9 @@ Value read_with_neighbours(const Value* address) {
 }
 
 inline float from_float16(unsigned short bits) { return static_cast<float>(__builtin_bit_cast(_Float16, bits)); }
-inline unsigned short to_float16(float value) { return __builtin_bit_cast(unsigned short, static_cast<_Float16>(value)); }
+inline unsigned short to_float16(float value) {
+  return __builtin_bit_cast(unsigned short, static_cast<_Float16>(value));
+}
 
 inline unsigned long multiply_high(unsigned long a, unsigned long b) {
   return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);

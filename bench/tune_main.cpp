@@ -82,7 +82,7 @@ void measure(const std::vector<Shape>& shapes, int count, const std::string& pat
   }
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
   gpu::TableStore tables(*device);
-  const std::vector<Contender> contenders = list_contenders(shapes, device->model(), count);
+  const std::vector<Contender> contenders = list_contenders(shapes, planner::model_named(getenv("GPU")), count);
 
   constexpr std::size_t buffer_bytes = std::size_t{4} << 30;
   const std::shared_ptr<void> input = device->allocate(buffer_bytes);

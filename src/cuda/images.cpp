@@ -40,7 +40,7 @@ std::string find_declaration(const gpu::Import& import, int architecture) {
                             import.element, call)};
     const std::string caller = compile(probe, architecture, Product::linkable).image;
     try {
-      link({caller, import.callback->code}, architecture, false);
+      link({caller, import.callback->code}, probe.name, architecture, false);
       return declaration;
     } catch (const Error& error) {
       if (error.code() != ErrorCode::link_failed) throw;
@@ -68,7 +68,7 @@ std::string build_image(const gpu::KernelSource& source, int architecture) {
   const std::string kernel = compile(declared, target, Product::linkable).image;
   pieces.emplace_back(kernel);
   try {
-    return link(pieces, target, target != architecture);
+    return link(pieces, source.name, target, target != architecture);
   } catch (const Error& error) {
     fail(error.code(), "cannot link the callbacks into kernel {}: {}", source.name, error.what());
   }

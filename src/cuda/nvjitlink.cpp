@@ -48,7 +48,7 @@ std::string result_of(nvJitLinkHandle handle, Size size, Get get) {
 
 }  // namespace
 
-std::string link(const std::vector<std::string_view>& pieces, int architecture, bool as_ptx) {
+std::string link(const std::vector<std::string_view>& pieces, std::string_view kernel, int architecture, bool as_ptx) {
   const Linker& api = linker();
   nvJitLinkHandle handle = nullptr;
   const auto check = [&](nvJitLinkResult result) {
@@ -58,7 +58,8 @@ std::string link(const std::vector<std::string_view>& pieces, int architecture, 
          result_of(handle, api.nvJitLinkGetErrorLogSize, api.nvJitLinkGetErrorLog).c_str());
   };
   const std::string target = fmt::format("-arch=sm_{}", architecture);
-  std::vector<const char*> options{target.c_str(), "-lto", "-no-cache"};
+  const std::string kept = fmt::format("-kernels-used={}", kernel);
+  std::vector<const char*> options{target.c_str(), kept.c_str(), "-lto", "-no-cache"};
   if (as_ptx) options.push_back("-ptx");
   check(api.nvJitLinkCreate(&handle, static_cast<std::uint32_t>(options.size()), options.data()));
   const std::unique_ptr<nvJitLinkHandle, decltype(api.nvJitLinkDestroy)> owner(&handle, api.nvJitLinkDestroy);

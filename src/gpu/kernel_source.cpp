@@ -68,7 +68,7 @@ std::string text_of(const Import& import) {
   }
   return fmt::format(
       R"(  static FUSEFFT_INLINE void store(void* data, Index offset, auto value, void* info, void* shared) {{
-    ::{}(data, offset, __builtin_bit_cast({}, value), info, shared);
+    ::{}(data, offset, bit_cast<{}>(value), info, shared);
   }}
 )",
       import.callback->name, import.element);
@@ -94,6 +94,7 @@ KernelSource source_of(const planner::Pass& pass, const Access& input, const Acc
   const std::string text = fmt::format(
       R"(#include "kernels/pass.hpp"
 namespace fusefft::kernel {{
+namespace {{
 struct Pass {{
   using Real = {};
   static constexpr Shape shape{{
@@ -105,6 +106,7 @@ struct Pass {{
       .digit_count = {}, .digits = {{{}}},
       .step_count = {}, .steps = {{{}}}}};
 {}}};
+}}
 FUSEFFT_KERNEL(Pass::shape.threads, Pass::shape.resident_blocks) {}(FUSEFFT_BY_VALUE(Arguments<Pass::Real>) arguments) {{
   run_pass<Pass>(arguments);
 }}

@@ -10,14 +10,14 @@ using Narrow = unsigned short;
 
 template <Medium From>
 FUSEFFT_INLINE float widen(Narrow bits) {
-  return From == Medium::float16 ? from_float16(bits) : __builtin_bit_cast(float, unsigned{bits} << 16);
+  return From == Medium::float16 ? from_float16(bits) : bit_cast<float>(unsigned{bits} << 16);
 }
 
 /// To nearest, ties to even.
 template <Medium To>
 FUSEFFT_INLINE Narrow round_to(float value) {
   if constexpr (To == Medium::float16) return to_float16(value);
-  const auto bits = __builtin_bit_cast(unsigned, value);
+  const auto bits = bit_cast<unsigned>(value);
   const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
   return static_cast<Narrow>(is_nan ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16);
 }
@@ -30,8 +30,7 @@ template <class Pass, class Value>
 FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
   constexpr Medium medium = Pass::shape.input.medium;
   if constexpr (medium == Medium::callback) {
-    return __builtin_bit_cast(Value,
-                              Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
+    return bit_cast<Value>(Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
     return widen<medium>(static_cast<const Narrow*>(array.address)[offset]);
   } else if constexpr (is_narrow(medium)) {

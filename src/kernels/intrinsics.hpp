@@ -54,7 +54,7 @@ FUSEFFT_INLINE Value read_with_neighbours(const Value* address) {
                  : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
                  : "l"(address));
   }
-  return __builtin_bit_cast(Value, words);
+  return bit_cast<Value>(words);
 #else
   return *address;
 #endif

@@ -4,10 +4,12 @@
 
 #ifdef __CUDACC_RTC__
 #define FUSEFFT_INLINE __forceinline__
+#define FUSEFFT_COPY_BYTES memcpy
 #define FUSEFFT_UNROLL _Pragma("unroll")
 #define FUSEFFT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define FUSEFFT_INLINE inline
+#define FUSEFFT_COPY_BYTES __builtin_memcpy
 #define FUSEFFT_KEEP_LOOP
 #ifdef __OPTIMIZE__
 #define FUSEFFT_UNROLL _Pragma("GCC unroll 64")
@@ -20,6 +22,15 @@ namespace fusefft::kernel {
 
 using Index = long;  // as std::int64_t
 static_assert(sizeof(Index) == 8);
+
+/// As std::bit_cast. NVRTC's own built-in fails on arrays.
+template <class To, class From>
+FUSEFFT_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  FUSEFFT_COPY_BYTES(&to, &from, sizeof(To));
+  return to;
+}
 
 template <int Value>
 struct Constant {

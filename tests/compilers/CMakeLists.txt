@@ -13,7 +13,7 @@ endif()
 foreach(compiler ${compilers})
   add_custom_command(OUTPUT ${folder}/${compiler}/built
     COMMAND ${CMAKE_COMMAND} -E env NVCC=${CMAKE_CUDA_COMPILER} CLANG=${FUSEFFT_CLANG} CXX=${CMAKE_CXX_COMPILER}
-            LIBRARIES=$<TARGET_FILE_DIR:fusefft_cufft> CUDA_LIBRARIES=${CUDAToolkit_LIBRARY_DIR}
+            DROP_IN=$<TARGET_FILE_DIR:fusefft_cufft> CUDA_LIBRARIES=${CUDAToolkit_LIBRARY_DIR}
             ${here}/build.sh ${compiler} ${folder}/${compiler}
     DEPENDS ${inputs} fusefft_cufft fusefft_cufft_static
     COMMENT "Building cuFFT programs with ${compiler}" VERBATIM)

@@ -12,8 +12,8 @@ cd "$2"
 
 runtime=(-L"$CUDA_LIBRARIES" -lcudart_static -ldl -lrt -lpthread)
 # shellcheck disable=SC2016
-shared=(-L"$LIBRARIES" -lcufft -Xlinker -rpath -Xlinker '$ORIGIN/../../lib/fusefft:$ORIGIN')
-static=(-L"$LIBRARIES" -lcufft_static)
+shared=(-L"$DROP_IN" -lcufft -Xlinker -rpath -Xlinker '$ORIGIN/../../lib/fusefft:$ORIGIN')
+static=(-L"$DROP_IN" -lcufft_static)
 clang=("$CLANG" --no-default-config --target=x86_64-linux-gnu --sysroot=/ --cuda-path="$toolkit" -Wno-unknown-cuda-version
   --gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")" -Wno-unused-command-line-argument -Werror)
 

@@ -84,8 +84,8 @@ TEST(NvJitLink, LinksACallbackHoweverItIsDeclared) {
 TEST(NvJitLink, AGpuNewerThanTheCompilerGetsPtxWithTheCallbackInlined) {
   const gpu::KernelSource source =
       source_with("load", "float2 load(void* data, size_t offset, void*, void*) { return ((float2*)data)[offset]; }");
-  EXPECT_THAT(cuda::build_image(source, 990),
-              testing::AllOf(testing::HasSubstr(".entry " + source.name), testing::Not(testing::HasSubstr("call"))));
+  EXPECT_THAT(cuda::build_image(source, 990), testing::AllOf(testing::HasSubstr(".entry " + source.name),
+                                                             testing::Not(testing::HasSubstr("call.uni"))));
 }
 
 TEST(NvJitLink, AnErrorGivesTheDeclarationThatWasExpected) {

@@ -141,12 +141,13 @@ Trial packed(Kind kind, Precision precision, const Lengths& lengths, std::int64_
 }
 
 std::string counting_source(const Trial& trial, Side side) {
-  // It borrows a corner of its shared memory at both ends, which would spoil the tile if the two overlapped.
+  // It writes both ends of its shared memory, which would spoil the tile if the two overlapped.
   return fmt::format(R"(
 {0} {1}(void* decoy, unsigned long long offset, {2} void* info, void* shared) {{
   {3}& element = reinterpret_cast<{3}*>(static_cast<char*>(decoy) - {4})[static_cast<long long>(offset)];
   count_call(static_cast<int*>(info) + static_cast<long long>(offset));
-  static_cast<volatile int*>(shared)[0] = static_cast<volatile int*>(shared)[{6}] = -1;
+  static_cast<volatile int*>(shared)[0] = -1;
+  static_cast<volatile int*>(shared)[{6}] = -1;
   {5};
 }}
 )",

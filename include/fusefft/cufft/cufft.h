@@ -11,7 +11,7 @@
 
 #ifndef CUFFTAPI
 #ifdef __CUDACC_RTC__
-#define CUFFTAPI
+#define CUFFTAPI __device__  // NVRTC rejects even the declaration of a host function
 #else
 #define CUFFTAPI __attribute__((visibility("default")))
 #endif

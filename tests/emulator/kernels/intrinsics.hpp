@@ -32,10 +32,8 @@ Value read_with_neighbours(const Value* address) {
   return *address;
 }
 
-inline float from_float16(unsigned short bits) { return static_cast<float>(__builtin_bit_cast(_Float16, bits)); }
-inline unsigned short to_float16(float value) {
-  return __builtin_bit_cast(unsigned short, static_cast<_Float16>(value));
-}
+inline float from_float16(unsigned short bits) { return static_cast<float>(bit_cast<_Float16>(bits)); }
+inline unsigned short to_float16(float value) { return bit_cast<unsigned short>(static_cast<_Float16>(value)); }
 
 inline unsigned long multiply_high(unsigned long a, unsigned long b) {
   return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);

@@ -41,9 +41,13 @@ install(TARGETS fusefft fusefft_static EXPORT fusefft_targets)
 add_library(fusefft_internal INTERFACE)
 target_link_libraries(fusefft_internal INTERFACE fusefft_static fusefft_objects)
 
+# What is installed, without the tests.
+add_custom_target(fusefft_product DEPENDS fusefft fusefft_static)
 if(FUSEFFT_BUILD_CLI)
   add_subdirectory(cli)
+  add_dependencies(fusefft_product fusefft_cli)
 endif()
 if(CUDAToolkit_FOUND)
   add_subdirectory(cufft)
+  add_dependencies(fusefft_product fusefft_cufft fusefft_cufft_static)
 endif()

@@ -10,6 +10,7 @@
 // Two steps, so that a name which a CUDA header defines as a macro (cuMemAlloc is cuMemAlloc_v2) is expanded first.
 #define FUSEFFT_QUOTE(name) #name
 /// Declares a member that has the name and type of a C function and is bound to it in `library`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator
 #define FUSEFFT_IMPORT(name) decltype(&::name) name = library.function<decltype(&::name)>(FUSEFFT_QUOTE(name))
 
 namespace fusefft::cuda {

@@ -8,6 +8,7 @@
 #include "cuda/toolkit.hpp"
 
 /// The header's functions are wrappers. The library has them under the name of each release so far.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator
 #define FUSEFFT_IMPORT_VERSIONED(name) decltype(&::name) name = library.function<decltype(&::name)>("__" #name "_13_0")
 
 namespace fusefft::cuda {

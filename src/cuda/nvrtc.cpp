@@ -15,6 +15,8 @@ namespace fusefft::cuda {
 namespace {
 
 struct Nvrtc {
+  explicit Nvrtc(Library opened) : library(std::move(opened)) {}
+
   Library library;
 
   FUSEFFT_IMPORT(nvrtcVersion);

@@ -46,6 +46,8 @@ cufftResult report_failure(const char* function, cufftResult device_failure) noe
     return keep(CUFFT_ALLOC_FAILED, "the host is out of memory.");
   } catch (const std::exception& error) {
     return keep(CUFFT_INTERNAL_ERROR, error.what());
+  } catch (...) {
+    return keep(CUFFT_INTERNAL_ERROR, "an unknown exception was thrown.");
   }
 }
 

@@ -38,8 +38,8 @@ std::vector<Complex<Real>> digit_twiddles(const Shape& shape) {
 template <class Real>
 std::vector<Complex<Real>> spaced_roots(std::int64_t period, std::int64_t step, std::int64_t count) {
   const cpu::UnitRoots roots(period);
-  std::vector<Complex<Real>> table;
-  for (std::int64_t k = 0; k < count; ++k) table.push_back(roots.at<Real>(k * step));
+  std::vector<Complex<Real>> table(count);
+  for (std::int64_t k = 0; k < count; ++k) table[k] = roots.at<Real>(k * step);
   return table;
 }
 

@@ -1,4 +1,5 @@
 // How cuFFT's interface describes an array that is spread over several GPUs.
+// NOLINTBEGIN(modernize-*,readability-identifier-naming,bugprone-reserved-identifier): C
 #ifndef _CUDA_LIB_XT_H_
 #define _CUDA_LIB_XT_H_
 
@@ -35,3 +36,4 @@ typedef struct cudaLibXtDesc_t {
 } cudaLibXtDesc;
 
 #endif
+// NOLINTEND(modernize-*,readability-identifier-naming,bugprone-reserved-identifier)

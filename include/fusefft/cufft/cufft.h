@@ -2,6 +2,7 @@
 //
 // Names and values are fixed by the programs that use them. Lengths are logical ones, outermost first. No transform
 // is scaled. Every call returns a status, and fusefft_last_error gives the reason for a bad one.
+// NOLINTBEGIN(modernize-*,readability-identifier-naming,bugprone-reserved-identifier,bugprone-macro-parentheses): C
 #ifndef _CUFFT_H_
 #define _CUFFT_H_
 
@@ -157,3 +158,4 @@ cufftResult CUFFTAPI cufftExecZ2D(cufftHandle plan, cufftDoubleComplex* input, c
 #include "fusefft_file.h"
 
 #endif
+// NOLINTEND(modernize-*,readability-identifier-naming,bugprone-reserved-identifier,bugprone-macro-parentheses)

@@ -1,4 +1,5 @@
 // cuFFT's extended interface, as FuseFFT provides it: 16-bit data, callbacks and several GPUs.
+// NOLINTBEGIN(modernize-*,readability-identifier-naming,bugprone-reserved-identifier): C
 #ifndef _CUFFTXT_H_
 #define _CUFFTXT_H_
 
@@ -136,3 +137,4 @@ cufftResult CUFFTAPI cufftXtExecDescriptorZ2D(cufftHandle plan, cudaLibXtDesc* i
 #include "fusefft_relay.h"
 
 #endif
+// NOLINTEND(modernize-*,readability-identifier-naming,bugprone-reserved-identifier)

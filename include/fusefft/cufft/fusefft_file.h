@@ -3,6 +3,7 @@
 // A pointer to a device function means something only in the module that it came from. That is one source file, or
 // with relocatable device code all the files of a device link. So the library must know of every module that could be
 // a callback's. Programs are compiled with these structures, so they never change.
+// NOLINTBEGIN(modernize-*,readability-identifier-naming): C
 #ifndef FUSEFFT_FILE_H
 #define FUSEFFT_FILE_H
 #ifndef __CUDACC_RTC__
@@ -74,3 +75,4 @@ static struct Registration {
 
 #endif
 #endif
+// NOLINTEND(modernize-*,readability-identifier-naming)

@@ -5,7 +5,7 @@ if(NOT CUDAToolkit_FOUND)
   return()
 endif()
 
-add_library(fusefft_timing STATIC timing.cpp)
+add_library(fusefft_timing STATIC difference.cu timing.cpp)
 target_link_libraries(fusefft_timing PUBLIC fusefft_shapes CUDA::cudart_static)
 
 add_library(fusefft_contestant STATIC contestant.cpp)
@@ -13,7 +13,7 @@ target_compile_definitions(fusefft_contestant PRIVATE TOOLKIT_LIBRARY_DIR="${CUD
 target_link_libraries(fusefft_contestant PUBLIC fusefft_timing)
 add_dependencies(fusefft_contestant fusefft_cufft)
 
-add_executable(fusefft-bench bench_main.cpp difference.cu measure.cpp)
+add_executable(fusefft-bench bench_main.cpp measure.cpp)
 target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)
 
 add_executable(fusefft-tune fit.cpp tune_main.cpp)

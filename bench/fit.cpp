@@ -90,14 +90,21 @@ CostModel fit_model(CostModel start, const Timings& timings) {
   constexpr int trials = 8000;
   std::mt19937 random(1);
   std::normal_distribution<double> normal;
-  auto best = std::bit_cast<Numbers<CostModel>>(start);
+  const auto first = std::bit_cast<Numbers<CostModel>>(start);
+  Numbers<CostModel> best = first;
   double least = loss_of(start, timings);
   for (int trial = 0; trial < trials; ++trial) {
     Numbers<CostModel> tried = best;
     const double spread = 0.6 * std::pow(0.1, static_cast<double>(trial) / trials);
     for (int change = 0; change <= trial % 3; ++change)
       tried.at(random() % tried.size()) *= std::exp(spread * normal(random));
-    if (const double loss = loss_of(std::bit_cast<CostModel>(tried), timings); loss < least) {
+    // A constant that these timings say little about stays near its start, since other shapes may depend on it.
+    double drift = 0;
+    for (std::size_t index = 0; index < tried.size(); ++index)
+      drift += std::pow(std::log(tried.at(index) / first.at(index)), 2);
+    const double loss =
+        loss_of(std::bit_cast<CostModel>(tried), timings) + 3e-4 * drift * static_cast<double>(timings.size());
+    if (loss < least) {
       least = loss;
       best = tried;
     }

@@ -7,12 +7,12 @@
 #include <future>
 #include <limits>
 #include <random>
-#include <set>
 #include <thread>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "bench/difference.hpp"
 #include "bench/fit.hpp"
 #include "bench/scratch.hpp"
 #include "bench/shapes.hpp"
@@ -75,40 +75,68 @@ void compile_all(std::span<const Contender> contenders, gpu::Device& device) {
   for (std::future<void>& worker : workers) worker.get();
 }
 
+/// Times passes on their own, and holds each to the result of the first candidate for its job.
+class Track {
+ public:
+  explicit Track(gpu::Device& device) : device_(device), tables_(device) {}
+
+  double microseconds_of(const Contender& contender) {
+    planner::Pass pass = contender.candidate.pass;
+    pass.job.from = planner::Role::source;
+    pass.job.to = planner::Role::target;
+    // The last one lives until here, so that this one shares its tables.
+    executor_ = gpu::make_executor({.sweeps = {{.passes = {pass}, .scales = true}}}, {}, {}, device_, tables_);
+    const bool narrow = kernel::is_narrow(pass.job.input.medium);
+    const std::size_t real_bytes = narrow ? 2 : complex_bytes(pass.job.precision) / 2;
+    const bool first = std::exchange(label_, contender.label) != contender.label;
+    if (first || contender.in_place) fill_random(input_.get(), buffer_bytes, real_bytes);
+
+    Call call{.input = input_.get(), .output = output_.get(), .scale = 1 / std::sqrt(point_count(pass.job.axes))};
+    check(cudaMemset(output_.get(), 0, checked_bytes));
+    executor_->run(call);
+    if (first) check(cudaMemcpy(expected_.get(), output_.get(), checked_bytes, cudaMemcpyDefault));
+    const double difference =
+        relative_difference({output_.get(), 1}, {expected_.get(), 1}, 1, checked_bytes / real_bytes, real_bytes);
+    if (!(difference < (narrow ? 1e-3 : 2e-6))) {
+      throw std::runtime_error(fmt::format("two kernels for {} differ by {:.1e}. One is:\n{}", label_, difference,
+                                           gpu::source_of(pass).text));
+    }
+    if (contender.in_place) call.output = input_.get();
+    return median_microseconds([&] { executor_->run(call); }, 1);
+  }
+
+ private:
+  static constexpr std::size_t buffer_bytes = std::size_t{2} << 30;
+  static constexpr std::size_t checked_bytes = buffer_bytes / 32;
+
+  gpu::Device& device_;
+  gpu::TableStore tables_;
+  std::shared_ptr<void> input_ = device_.allocate(buffer_bytes);
+  std::shared_ptr<void> output_ = device_.allocate(buffer_bytes);
+  std::shared_ptr<void> expected_ = device_.allocate(checked_bytes);
+  std::string label_;
+  std::unique_ptr<Executor> executor_;
+};
+
 void measure(const std::vector<Shape>& shapes, int count, const std::string& path) {
   if (env_int("DRY", 0)) {
     precompile(list_contenders(shapes, planner::model_named(getenv("GPU")), count));
     return;
   }
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
-  gpu::TableStore tables(*device);
   const std::vector<Contender> contenders = list_contenders(shapes, planner::model_named(getenv("GPU")), count);
-
-  constexpr std::size_t buffer_bytes = std::size_t{4} << 30;
-  const std::shared_ptr<void> input = device->allocate(buffer_bytes);
-  const std::shared_ptr<void> output = device->allocate(buffer_bytes);
+  Track track(*device);
   std::ofstream file(path);
-  std::unique_ptr<Executor> executor;  // outlives its turn, so that the next one shares its tables
   constexpr std::size_t kernels_at_a_time = 256;
-  for (std::size_t index = 0; index < contenders.size(); ++index) {
-    if (index % kernels_at_a_time == 0) {
-      compile_all(std::span(contenders).subspan(index, std::min(kernels_at_a_time, contenders.size() - index)),
-                  *device);
-    }
-    const auto& [label, candidate, in_place] = contenders[index];
-    planner::Pass pass = candidate.pass;
-    pass.job.from = planner::Role::source;
-    pass.job.to = planner::Role::target;
-    if (index == 0 || label != contenders[index - 1].label) {
-      fill_random(input.get(), buffer_bytes,
-                  kernel::is_narrow(pass.job.input.medium) ? 2 : complex_bytes(pass.job.precision) / 2);
-    }
-    executor = gpu::make_executor({.sweeps = {{.passes = {pass}, .scales = true}}}, {}, {}, *device, tables);
-    const Call call{.input = input.get(),
-                    .output = (in_place ? input : output).get(),
-                    .scale = 1 / std::sqrt(point_count(pass.job.axes))};
-    const double microseconds = median_microseconds([&] { executor->run(call); }, 1);
-    file << row_of(label, {microseconds, device->model(), candidate.work}) << '\t' << serialise(pass) << std::endl;
+  for (std::size_t first = 0; first < contenders.size(); first += kernels_at_a_time) {
+    const auto some = std::span(contenders).subspan(first, std::min(kernels_at_a_time, contenders.size() - first));
+    compile_all(some, *device);
+    for (const Contender& each : some) try {
+        file << row_of(each.label, {track.microseconds_of(each), device->model(), each.candidate.work}) << '\t'
+             << serialise(each.candidate.pass) << std::endl;
+      } catch (const std::exception& e) {
+        puts(e.what());
+      }
   }
   if (!file.flush()) throw std::runtime_error("cannot write " + path);
 }
@@ -134,7 +162,7 @@ int main(int count, char** words) try {
   std::string output = "timings.tsv";
   int candidates = 16;
   CLI::App& measuring = *app.add_subcommand("measure", "Time candidate kernels on the GPU");
-  measuring.add_option("SHAPES", shapes, "As for fusefft-bench, of at most 2 GiB each")
+  measuring.add_option("SHAPES", shapes, "As for fusefft-bench, of at most 512 MiB each, or 1 GiB if smooth")
       ->required()
       ->check(CLI::ExistingFile);
   measuring.add_option("-o,--output", output, "The timings file")->check(CLI::NonexistentPath)->capture_default_str();

@@ -5,8 +5,6 @@
 #include <bit>
 
 #include "cuda/images.hpp"
-#include "support/environment.hpp"
-#include "support/integers.hpp"
 #include "support/shared_cache.hpp"
 
 namespace fusefft::cuda {
@@ -48,7 +46,7 @@ planner::GpuModel model_of(CUdevice device) {
 class CudaKernel final : public gpu::Kernel {
  public:
   CudaKernel(const Context& context, const gpu::KernelSource& source, const planner::GpuModel& gpu)
-      : threads_(source.threads), can_start_early_(gpu.architecture >= 90) {
+      : threads_(source.threads), can_start_early_(gpu.architecture >= 90 && source.imports.empty()) {
     const std::string image = image_of(source, gpu.architecture);
     const int wanted = source.resident_blocks * (source.shared_bytes + planner::reserved_shared_bytes);
     const int percent = std::min(100, 100 * wanted / gpu.shared_bytes_per_multiprocessor);
@@ -78,13 +76,14 @@ class CudaKernel final : public gpu::Kernel {
                                 .sharedMemBytes = static_cast<unsigned>(launch.shared_bytes),
                                 .hStream = launch.stream,
                                 .attrs = &early_start,
-                                .numAttrs = can_start_early_ && launch.starts_early ? 1U : 0U};
+                                .numAttrs = can_start_early_ ? 1U : 0U};
     void* arguments = const_cast<void*>(argument);
     check(driver().cuLaunchKernelEx(&config, function_, &arguments, nullptr), "launch a kernel");
   }
 
  private:
   unsigned threads_;
+  /// See `wait_for_previous_kernel`. The compiler may move a callback's read-only loads ahead of that wait.
   bool can_start_early_;
   std::shared_ptr<CUmod_st> module_;
   CUfunction function_ = nullptr;
@@ -125,7 +124,6 @@ class CudaDevice final : public gpu::Device {
       CUdevice device = 0;
       check(driver().cuCtxGetDevice(&device), "find the context's GPU");
       model_ = model_of(device);
-      if (!environment("CHUNK").empty()) model_.scratch_bytes = std::stol(environment("CHUNK")) << 20;
       if (model_.architecture < oldest_architecture) {
         fail(ErrorCode::no_device,
              "cannot use {}: it is sm_{}, and the oldest supported is sm_{}. Use a newer GPU or the CPU.", model_.name,

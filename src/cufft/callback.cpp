@@ -55,13 +55,18 @@ Callback pointer_callback(cufftXtCallbackType type, void** function, void** info
         "the callback is a null pointer. Read it from a __device__ variable, in a file that includes cufftXt.h or is "
         "built with -rdc=true (nvcc) or -fgpu-rdc (clang).");
   }
-  return {
+  Callback callback{
       .type = type, .arguments = arguments_from(info), .function = *function, .file = &file_that_can_call(*function)};
+  if (const cudaError_t status = callback.file->read_architecture(&callback.architecture); status != cudaSuccess) {
+    refuse(CUFFT_INTERNAL_ERROR, "cannot load the kernel in {} that calls the callback: CUDA runtime error {}.",
+           callback.file->name, static_cast<int>(status));
+  }
+  return callback;
 }
 
 void Callback::relay(const Transfer& transfer) const {
   constexpr unsigned threads = 256;  // few enough for a callback with the most registers that there can be
-  constexpr unsigned elements_per_thread = 4;
+  static const unsigned elements_per_thread = getenv("EPT") ? atoi(getenv("EPT")) : 8;
   fusefft_transfer launch{};
   launch.callback = function;
   launch.data = transfer.data;
@@ -79,6 +84,7 @@ void Callback::relay(const Transfer& transfer) const {
       std::min<unsigned long long>((launch.count - 1) / threads / elements_per_thread + 1, INT_MAX));
   launch.threads = threads;
   launch.shared_bytes = transfer.arguments.shared_bytes;
+  launch.starts_early = architecture >= 90 ? 1 : 0;
   // The program's file may be built to take a null stream for the per-thread one.
   const cudaError_t status = file->launch(&launch, transfer.stream == nullptr ? cudaStreamLegacy : transfer.stream);
   if (status != cudaSuccess) {

@@ -18,6 +18,7 @@ struct Callback {
   // Or, by pointer:
   void* function = nullptr;
   const fusefft_file* file = nullptr;
+  int architecture = 0;  ///< That the file's kernel was compiled for.
 
   /// Enqueues the file's kernel.
   void relay(const Transfer& transfer) const;

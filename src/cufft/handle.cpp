@@ -52,14 +52,16 @@ std::size_t Handle::work_size(const Problem& problem) const {
 
 void Handle::replan_without_work_area() {
   const std::scoped_lock lock(mutex_);
-  if (require_plan().work_size() == 0) return;
+  require_plan();
+  if (options_.least_work_area) refuse(CUFFT_INVALID_PLAN, "the handle has its policy already. Set it only once.");
   Options options = options_;
   options.least_work_area = true;
   if (const std::size_t bytes = cufft::work_size(plan_->problem(), options); bytes > 0) {
     refuse(CUFFT_INVALID_SIZE,
            "this transform cannot do with less than {} bytes of work area. Keep the default policy.", bytes);
   }
-  plan_ = std::make_unique<Planned>(plan_->problem(), options);
+  if (plan_->work_size() > 0) plan_ = std::make_unique<Planned>(plan_->problem(), options);
+  options_ = options;
 }
 
 void Handle::set_auto_allocation(bool enabled) {
@@ -134,7 +136,7 @@ void Handle::set_callback_shared_size(cufftXtCallbackType type, std::size_t byte
   const std::scoped_lock lock(mutex_);
   Callback& slot = callback_for(type);
   if (slot.type != type)
-    refuse(CUFFT_INVALID_TYPE, "the handle has no callback of type {}. Set that first.", static_cast<int>(type));
+    refuse(CUFFT_INVALID_PLAN, "the handle has no callback of type {}. Set that first.", static_cast<int>(type));
   if (bytes > most_callback_shared_bytes) {
     refuse(CUFFT_ALLOC_FAILED, "a callback cannot have {} bytes of shared memory. Ask for at most {}.", bytes,
            most_callback_shared_bytes);

@@ -39,7 +39,6 @@ struct KernelSource {
 struct Launch {
   unsigned blocks = 0;
   int shared_bytes = 0;
-  bool starts_early = false;  ///< See `wait_for_previous_kernel`.
   Stream stream = nullptr;
 };
 

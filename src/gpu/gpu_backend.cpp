@@ -6,7 +6,6 @@
 #include "gpu/recipe_executor.hpp"
 #include "gpu/relays.hpp"
 #include "planner/planner.hpp"
-#include "support/integers.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -21,16 +20,18 @@ struct Site {
 Blueprint plan_at(const Site& site, const Transform& transform) {
   const Planner again = [&](const Transform& part) { return plan_at(site, part); };
   // Data that rests in the work area stays in the L2 cache, and the work area small, if the batch goes in portions.
-  const auto portions_for = [&](std::int64_t resting_bytes) {
-    return can_go_in_portions(transform) ? divide_up(resting_bytes, site.model.scratch_bytes) : 1;
+  const auto share_for = [&](std::int64_t resting_bytes) {
+    const std::int64_t most = site.model.scratch_bytes;
+    return resting_bytes > most && can_go_in_portions(transform)
+               ? static_cast<double>(most) / static_cast<double>(resting_bytes)
+               : 1;
   };
   if (const std::int64_t staging = staging_bytes(transform); staging > 0) {
-    const std::int64_t portions = portions_for(staging);
-    return portions > 1 ? in_portions(transform, portions, again) : with_relays(transform, again, site.device);
+    const double share = share_for(staging * 32 / (getenv("STAGE") ? atoi(getenv("STAGE")) : 32));
+    return share < 1 ? in_portions(transform, share, again) : with_relays(transform, again, site.device);
   }
   const planner::Recipe recipe = planner::choose_recipe(transform, site.model);
-  if (const std::int64_t portions = portions_for(recipe.holding_bytes); portions > 1)
-    return in_portions(transform, portions, again);
+  if (const double share = share_for(recipe.holding_bytes); share < 1) return in_portions(transform, share, again);
   return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()), .description = describe(recipe), .build = [=] {
             return make_executor(recipe, transform.input, transform.output, *site.device, *site.tables);
           }};

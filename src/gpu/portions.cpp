@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "problem/footprint.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -36,9 +37,9 @@ bool can_go_in_portions(const Transform& transform) {
   return !transform.batch.empty() && (!transform.in_place || entries_stay_apart(transform));
 }
 
-Blueprint in_portions(const Transform& transform, std::int64_t count, const Planner& plan) {
+Blueprint in_portions(const Transform& transform, double share, const Planner& plan) {
   const Axis outer = transform.batch.back();
-  const std::int64_t step = std::max<std::int64_t>(1, outer.length / count);
+  const std::int64_t step = even_step(outer.length, share);
   Transform whole = transform;
   // A portion cannot see that its input overlaps the next one's.
   whole.may_overwrite_input = whole.may_overwrite_input && is_nested(stored_axes(whole, Side::input), Side::input);

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "gpu/kernel_source.hpp"
-#include "support/environment.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::gpu {
@@ -41,12 +40,6 @@ kernel::Arguments<Real> arguments_of(const planner::Pass& pass) {
   return arguments;
 }
 
-/// An early start saves a microsecond or two. But it keeps the last kernel's division of L1 and shared memory, which
-/// costs a long kernel more.
-bool gains_by_early_start(const planner::Pass& pass) {
-  return pass.microseconds < (environment("EARLY").empty() ? 40 : std::stod(environment("EARLY")));
-}
-
 /// Gives a callback its arguments, and its shared memory after all that the launch has so far.
 void equip_callback(const kernel::Port& port, const CallbackArguments& arguments, kernel::Array& array,
                     Launch& launch) {
@@ -73,9 +66,8 @@ class RecipeExecutor final : public Executor {
     for (const Sweep& sweep : recipe_.sweeps) {
       std::vector<ReadyPass>& passes = passes_.emplace_back();
       for (const planner::Pass& pass : sweep.passes) {
-        ReadyPass ready{
-            .arguments = arguments_of<Real>(pass),
-            .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes(), gains_by_early_start(pass)}};
+        ReadyPass ready{.arguments = arguments_of<Real>(pass),
+                        .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes()}};
         ready.tables = tables.attach(pass, ready.arguments);
         ready.kernel = kernel++->get();
         passes.push_back(std::move(ready));

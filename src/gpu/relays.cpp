@@ -35,10 +35,25 @@ Staging stage(Transform& transform, Side side) {
   for (const Axis& axis : merge_axes(axes)) staging.extents.push_back({axis.length, axis.output_stride});
   constexpr std::int64_t alignment = 256;
   staging.bytes = round_up(point_count(axes) * element_bytes(transform, side), alignment);
-  transform.in_place = false;
   transform.may_overwrite_input = transform.may_overwrite_input || side == Side::input;
   return staging;
 }
+
+struct Staged {
+  explicit Staged(Transform whole)
+      : inner(std::move(whole)), input(stage(inner, Side::input)), output(stage(inner, Side::output)) {
+    const auto same = [](const Axis& axis) { return axis.input_stride == axis.output_stride; };
+    inner.in_place = input.relay && output.relay && inner.kind == Kind::complex_to_complex &&
+                     std::ranges::all_of(complex_axes(inner), same);
+    if (inner.in_place) input.bytes = 0;  // one array serves both sides
+  }
+
+  std::int64_t bytes() const { return input.bytes + output.bytes; }
+
+  Transform inner;
+  Staging input;
+  Staging output;
+};
 
 class RelayExecutor final : public Executor {
  public:
@@ -76,20 +91,16 @@ class RelayExecutor final : public Executor {
 
 }  // namespace
 
-std::int64_t staging_bytes(const Transform& transform) {
-  Transform staged = transform;
-  return stage(staged, Side::input).bytes + stage(staged, Side::output).bytes;
-}
+std::int64_t staging_bytes(const Transform& transform) { return Staged(transform).bytes(); }
 
 Blueprint with_relays(const Transform& transform, const Planner& plan, const Device* device) {
-  Transform staged = transform;
-  const Staging input = stage(staged, Side::input);
-  const Staging output = stage(staged, Side::output);
-  const Blueprint inner = plan(staged);
-  return {.work_bytes = input.bytes + output.bytes + inner.work_bytes,
-          .description = fmt::format("{}{}{}", input.relay ? "  a relay gathers the input\n" : "",
-                                     output.relay ? "  a relay scatters the output\n" : "", inner.description),
-          .build = [=] { return std::make_unique<RelayExecutor>(input, output, inner.build(), *device); }};
+  const Staged staged(transform);
+  const Blueprint inner = plan(staged.inner);
+  return {
+      .work_bytes = staged.bytes() + inner.work_bytes,
+      .description = fmt::format("{}{}{}", staged.input.relay ? "  a relay gathers the input\n" : "",
+                                 staged.output.relay ? "  a relay scatters the output\n" : "", inner.description),
+      .build = [=] { return std::make_unique<RelayExecutor>(staged.input, staged.output, inner.build(), *device); }};
 }
 
 }  // namespace fusefft::gpu

@@ -17,6 +17,14 @@ FUSEFFT_INLINE unsigned thread_index() {
   return index;
 }
 
+/// The same value, of which the compiler then knows only the bound.
+template <unsigned Bound>
+FUSEFFT_INLINE unsigned opaque(unsigned value) {
+  if constexpr (Bound > 1) asm volatile("" : "+r"(value));
+  __builtin_assume(value < Bound);
+  return value;
+}
+
 FUSEFFT_INLINE unsigned block_index() { return blockIdx.x; }
 FUSEFFT_INLINE void synchronize_block() { __syncthreads(); }
 

@@ -21,7 +21,9 @@ FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
   const unsigned thread = thread_index<threads>();
 
   FUSEFFT_KEEP_LOOP
-  for (int group = 0; group < groups; ++group) {
+  for (unsigned counter = 0; counter < groups; ++counter) {
+    // NVRTC 13.0 can get quotients of a loop's counter wrong when it turns them into running sums.
+    const unsigned group = opaque<groups>(counter);
     const auto for_each_task = [&](const auto& body) {
       FUSEFFT_UNROLL
       for (int round = 0; round < together; ++round) {

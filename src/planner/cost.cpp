@@ -12,26 +12,27 @@ double bytes_per_cycle(const GpuModel& gpu) {
 }  // namespace
 
 const CostModel fitted_model{
-    .launch = 4350,
-    .sharpness = 3.79,
-    .byte = 1.03,
-    .input_segment = 13.7,
-    .output_segment = 25.5,
-    .ragged_input_segment = 8.53,
-    .ragged_output_segment = 109,
-    .instruction = 0.157,
-    .shared_cycle = 0.131,
-    .cache_line = 0.152,
-    .input_sector = 0.0855,
-    .output_sector = 0.308,
-    .partial_output_sector = 1.14,
-    .table_byte = 0.004,
-    .line_in_flight = 154,
-    .latency = 664,
-    .prefetched_latency = 360,
-    .step = 90,
-    .serial_instruction = 1.36,
-    .block_instruction = 0.16,
+    .launch = 3580,
+    .sharpness = 9.61,
+    .byte = 1.12,
+    .input_segment = 13,
+    .output_segment = 6.97,
+    .ragged_input_segment = 10.1,
+    .ragged_output_segment = 17.8,
+    .extra_line_write = 6.25,
+    .extra_sector_write = 64.3,
+    .instruction = 0.0697,
+    .shared_cycle = 0.452,
+    .cache_line = 0.149,
+    .input_sector = 0.0752,
+    .output_sector = 1.36,
+    .table_byte = 0.00233,
+    .line_in_flight = 116,
+    .latency = 956,
+    .prefetched_latency = 172,
+    .step = 40,
+    .serial_instruction = 1.26,
+    .block_instruction = 0.184,
 };
 
 double predict_microseconds(const Workload& work, const GpuModel& gpu, const CostModel& model) {
@@ -39,13 +40,13 @@ double predict_microseconds(const Workload& work, const GpuModel& gpu, const Cos
   const Traffic& output = work.output;
   const double bytes = model.byte * (input.bytes + output.bytes) + model.input_segment * input.segments +
                        model.output_segment * output.segments + model.ragged_input_segment * input.ragged_segments +
-                       model.ragged_output_segment * output.ragged_segments;
+                       model.ragged_output_segment * output.ragged_segments +
+                       model.extra_line_write * (output.cache_lines - output.bytes / cache_line_bytes) +
+                       model.extra_sector_write * (output.sectors - output.bytes / sector_bytes);
   const double latency = std::lerp(model.latency, model.prefetched_latency, work.prefetched);
   const double turn = model.instruction * work.instructions + model.shared_cycle * work.shared_cycles +
                       model.cache_line * (input.cache_lines + output.cache_lines) + model.input_sector * input.sectors +
-                      model.output_sector * output.sectors +
-                      model.partial_output_sector * (output.sectors - output.bytes / sector_bytes) +
-                      model.table_byte * work.table_bytes +
+                      model.output_sector * output.sectors + model.table_byte * work.table_bytes +
                       latency * model.line_in_flight * input.cache_lines / work.cache_bytes;
   const double wait = latency * work.fetch_rounds + model.step * work.steps +
                       model.serial_instruction * work.serial_instructions + model.block_instruction * work.instructions;

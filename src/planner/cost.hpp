@@ -20,6 +20,8 @@ struct CostModel {
   double output_segment;
   double ragged_input_segment;
   double ragged_output_segment;
+  double extra_line_write;    ///< Of a cache line that several requests each write a piece of.
+  double extra_sector_write;  ///< The same for a sector.
 
   // What the blocks on a multiprocessor take turns for, in cycles:
   double instruction;
@@ -27,7 +29,6 @@ struct CostModel {
   double cache_line;
   double input_sector;
   double output_sector;
-  double partial_output_sector;
   double table_byte;
   double line_in_flight;  ///< The bytes of L1 that a read holds while it waits.
 

@@ -23,14 +23,14 @@ std::optional<Sweep> best_sweep(const Transform& transform, const GpuModel& gpu)
   return best;
 }
 
-/// Into how many parts the batch must be cut for a sweep to keep within the limits.
-std::int64_t parts_needed(const Sweep& sweep, std::int64_t entries, const GpuModel& gpu) {
+/// The share of the batch that a sweep can take at a time and keep within the limits.
+double share_that_fits(const Sweep& sweep, std::int64_t entries, const GpuModel& gpu) {
   // Parts of 32 MiB ran up to a quarter slower than the whole on an H200, so long entries get more.
   const std::int64_t most_scratch =
       std::clamp(sweep.scratch_bytes / entries * 128, gpu.scratch_bytes, 8 * gpu.scratch_bytes);
-  std::int64_t parts = std::max<std::int64_t>(1, divide_up(sweep.scratch_bytes, most_scratch));
-  for (const Pass& pass : sweep.passes) parts = std::max(parts, divide_up<std::int64_t>(pass.blocks(), INT_MAX));
-  return parts;
+  double share = static_cast<double>(most_scratch) / static_cast<double>(std::max(sweep.scratch_bytes, most_scratch));
+  for (const Pass& pass : sweep.passes) share = std::min(share, INT_MAX / static_cast<double>(pass.blocks() + 1));
+  return share;
 }
 
 /// Takes the outermost batch axis `step` entries at a time, and then what is left of it.
@@ -61,9 +61,9 @@ std::vector<Sweep> plan_leg(const Transform& transform, const GpuModel& gpu) {
     const bool batch_may_be_the_cause = transform.batch.size() > (transform.axes.size() == 1 ? 0 : most_batch_axes);
     return batch_may_be_the_cause ? plan_in_parts(transform, 1, gpu) : std::vector<Sweep>{};
   }
-  const std::int64_t parts = parts_needed(*sweep, point_count(transform.batch), gpu);
-  if (parts == 1 || transform.batch.empty()) return {std::move(*sweep)};
-  return plan_in_parts(transform, std::max<std::int64_t>(1, transform.batch.back().length / parts), gpu);
+  const double share = share_that_fits(*sweep, point_count(transform.batch), gpu);
+  if (share == 1 || transform.batch.empty()) return {std::move(*sweep)};
+  return plan_in_parts(transform, even_step(transform.batch.back().length, share), gpu);
 }
 
 }  // namespace fusefft::planner

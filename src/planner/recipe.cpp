@@ -1,6 +1,7 @@
 #include "planner/recipe.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include <fmt/format.h>
@@ -36,10 +37,8 @@ std::string describe_transform(const Pass& pass) {
 }
 
 std::string describe_port(const Port& port, bool copied, std::string_view verb) {
-  return fmt::format("{} {}{}{}{}{}{}", verb,
-                     port.values == Values::complex ? "complex"
-                     : port.values == Values::real  ? "real"
-                                                    : "half spectrum",
+  constexpr std::array values{"complex", "real", "half spectrum"};
+  return fmt::format("{} {}{}{}{}{}{}", verb, values.at(static_cast<std::size_t>(port.values)),
                      kernel::is_narrow(port.medium) ? " in 16 bits" : "",
                      port.medium == kernel::Medium::callback ? " by callback" : "",
                      port.twiddle ? " with twiddles" : "", port.chirp ? " with Bluestein's chirp" : "",

@@ -13,7 +13,6 @@
 namespace fusefft::planner {
 namespace {
 
-using kernel::Operation;
 using kernel::Shape;
 
 // These hold for every GPU from sm_75 on.
@@ -64,18 +63,8 @@ class Shortlist {
 
   std::vector<Candidate> finish() const {
     std::vector<Candidate> candidates;
-    for (Entry entry : entries_) {
-      Shape& shape = entry.shape;
-      // Padding may take the slack in a block's share of shared memory, but not cost a resident block or any L1.
-      const int given = gpu_.shared_bytes_per_multiprocessor + least_cache_bytes - cache_bytes(job_, shape, gpu_);
-      const int share = given / shape.resident_blocks - reserved_shared_bytes;
-      const int slots = std::min(most_slots_, share / static_cast<int>(complex_bytes(job_.precision)));
-      const double conflicts = lay_out_slots(job_, shape, std::max(slots, shape.slots));
-      if (shares_sectors(job_, shape)) shape.input.medium = kernel::Medium::shared_sectors;
-      const Workload work = count_workload(job_, shape, gpu_, conflicts);
-      candidates.push_back(
-          {.pass = {job_, shape, predict_microseconds(work, gpu_), plan_prefetch(job_, shape, gpu_)}, .work = work});
-    }
+    candidates.reserve(entries_.size());
+    for (const Entry& entry : entries_) candidates.push_back(best_layout(entry.shape));
     std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.pass.microseconds; });
     return candidates;
   }
@@ -87,6 +76,25 @@ class Shortlist {
 
     bool operator<(const Entry& other) const { return microseconds < other.microseconds; }
   };
+
+  Candidate laid_out(Shape shape, int most_slots) const {
+    const double conflicts = lay_out_slots(job_, shape, std::max(most_slots, bare_slots(shape)));
+    shape.resident_blocks = std::min(shape.resident_blocks, resident_blocks(job_, shape, gpu_));
+    if (shares_sectors(job_, shape)) shape.input.medium = kernel::Medium::shared_sectors;
+    const Workload work = count_workload(job_, shape, gpu_, conflicts);
+    return {.pass = {job_, shape, predict_microseconds(work, gpu_), plan_prefetch(job_, shape, gpu_)}, .work = work};
+  }
+
+  /// Padding against bank conflicts may cost a resident block or some L1, and may be worth that or not.
+  Candidate best_layout(const Shape& shape) const {
+    Candidate padded = laid_out(shape, most_slots_);
+    const int given = gpu_.shared_bytes_per_multiprocessor + least_cache_bytes - cache_bytes(job_, shape, gpu_);
+    const auto free_slots =
+        static_cast<int>((given / shape.resident_blocks - reserved_shared_bytes) / complex_bytes(job_.precision));
+    if (padded.pass.shape.slots <= free_slots) return padded;
+    Candidate tight = laid_out(shape, free_slots);
+    return tight.pass.microseconds < padded.pass.microseconds ? tight : padded;
+  }
 
   void offer_copies(const std::vector<Radices>& radices) {
     int digits = 1;
@@ -177,6 +185,7 @@ std::vector<Candidate> best_candidates(const Job& job, const GpuModel& gpu, int 
   const std::int64_t least_bytes = point_count(job.axes) * complex_bytes(job.precision) / (has_real_digit(job) ? 2 : 1);
   if (least_bytes > gpu.shared_bytes_per_block || job.lines.size() > kernel::most_line_axes) return {};
   std::vector<std::vector<Radices>> choices;
+  choices.reserve(job.axes.size());
   for (const Axis& axis : job.axes) {
     choices.push_back(radix_choices(static_cast<int>(axis.length), job.precision,
                                     choices.empty() && has_real_digit(job), job.axes.size() == 1 ? 2 : 1));
@@ -188,7 +197,7 @@ std::vector<Candidate> best_candidates(const Job& job, const GpuModel& gpu, int 
 }
 
 std::optional<Pass> choose_pass(const Job& job, const GpuModel& gpu) {
-  constexpr int finalists = 3;
+  constexpr int finalists = 6;
   std::vector<Candidate> candidates = best_candidates(job, gpu, finalists);
   if (candidates.empty()) return std::nullopt;
   return std::move(candidates.front().pass);

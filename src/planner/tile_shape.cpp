@@ -61,7 +61,8 @@ void add_butterfly_steps(Shape& shape, const Job& job) {
   if (shape.output.domain == Domain::spectrum) {
     for (const int digit : order) add(Operation::split, digit);
   } else {
-    std::for_each(order.rbegin(), order.rend(), [&](int digit) { add(Operation::merge, digit); });
+    std::ranges::reverse(order);
+    for (const int digit : order) add(Operation::merge, digit);
   }
 }
 
@@ -100,7 +101,7 @@ Nesting nesting_of(const Job& job, Side side) {
 
 bool can_copy(const Job& job, Side side) {
   const kernel::Port& port = side == Side::input ? job.input : job.output;
-  return !port.twiddle && !port.chirp && !(job.position_stride != 0 && port.values == Values::half_spectrum);
+  return !port.twiddle && !port.chirp && (job.position_stride == 0 || port.values != Values::half_spectrum);
 }
 
 bool has_real_digit(const Job& job) {

@@ -21,7 +21,6 @@ using kernel::Step;
 using kernel::Values;
 
 constexpr int warp_size = 32;
-constexpr int cache_line_bytes = 128;
 
 const Port& port_of(const Shape& shape, Side side) { return side == Side::input ? shape.input : shape.output; }
 const Step& step_at(const Shape& shape, Side side) {
@@ -194,7 +193,8 @@ int registers_needed(const Job& job, const Shape& shape) {
     held = std::max({held, together * task.size, digit.real && digit.radix % 2 == 1 ? digit.radix : 0});
   }
   const int words = static_cast<int>(complex_bytes(job.precision)) / 4;
-  return 16 + (held + std::min(held, 6) + held / 8) * words + (shape.part_of_long_axis ? 8 : 0);
+  return 16 + (held + std::min(held, 6) + held / 8) * words + (shape.part_of_long_axis ? 8 : 0) +
+         (job.method == Method::bluestein ? 8 : 0);
 }
 
 double segment_bytes(const Job& job, const Shape& shape, Side side) {

@@ -7,6 +7,7 @@
 namespace fusefft::planner {
 
 inline constexpr int sector_bytes = 32;
+inline constexpr int cache_line_bytes = 128;
 
 /// One block's reads or writes of global memory.
 struct Traffic {

@@ -41,6 +41,7 @@ Leg make_leg(const Transform& whole, Group group, Place from, Place to) {
 /// The first group leaves the input, the last reaches the output, and in between the data rests in `middle`.
 std::vector<Leg> legs_through(const Transform& whole, const std::vector<Group>& groups, Place middle) {
   std::vector<Leg> legs;
+  legs.reserve(groups.size());
   for (const Group& group : groups) {
     legs.push_back(make_leg(whole, group, legs.empty() ? Place::input : middle,
                             &group == &groups.back() ? Place::output : middle));

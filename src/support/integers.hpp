@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace fusefft {
@@ -12,6 +13,12 @@ constexpr Integer divide_up(Integer value, Integer divisor) {
 template <class Integer>
 constexpr Integer round_up(Integer value, Integer multiple) {
   return divide_up(value, multiple) * multiple;
+}
+
+/// How many of `count` things to take at a time, so that a turn has at most `share` of them and all are about equal.
+constexpr std::int64_t even_step(std::int64_t count, double share) {
+  const auto most = std::max<std::int64_t>(1, static_cast<std::int64_t>(static_cast<double>(count) * share));
+  return divide_up(count, divide_up(count, most));
 }
 
 constexpr std::int64_t multiply_modulo(std::int64_t left, std::int64_t right, std::int64_t modulus) {

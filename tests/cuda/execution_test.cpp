@@ -5,8 +5,15 @@
 
 #include <fusefft/fusefft.hpp>
 
+#include "cuda/cuda_backend.hpp"
+#include "cuda/cuda_device.hpp"
+#include "gpu/recipe_executor.hpp"
 #include "harness/expectations.hpp"
 #include "harness/on_gpu.hpp"
+#include "harness/trial.hpp"
+#include "planner/banks.hpp"
+#include "planner/rules.hpp"
+#include "planner/tile_shape.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -85,6 +92,20 @@ TEST_F(Execute, APlanPastTheGpusMemoryFailsAtOnce) {
   EXPECT_THAT([] { Plan<Complex>({(std::int64_t{1} << 36) + 1}); },
               fails_with(ErrorCode::out_of_memory, "out of memory"));
   expect_right_at(100);
+}
+
+TEST_F(Execute, ALoopOverRowsWhoseDigitsAreQuotientsIsCompiledRight) {
+  const Trial trial = packed(r2c, f32, {64, 64}, 5);
+  planner::Pass pass{.job = planner::job_of(transform_of(trial)), .shape = {}};
+  pass.shape = planner::shape_tile(pass.job, std::vector<planner::Radices>{{64}, {8, 8}}, true, false);
+  planner::set_lines(pass.shape, 2);
+  pass.shape.threads = 64;  // one for each column, so that the row is the loop's counter
+  pass.shape.points_in_flight = 32;
+  planner::lay_out_slots(pass.job, pass.shape, planner::bare_slots(pass.shape));
+  const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
+  gpu::TableStore tables(*device);
+  const auto build = [&] { return gpu::make_executor({.sweeps = {{.passes = {pass}}}}, {}, {}, *device, tables); };
+  EXPECT_TRUE(run_trial(*cuda::current_backend(), {.build = build}, trial, 256));
 }
 
 TEST_F(Execute, TheLastRowPastTwoToThe32ElementsIsRight) {

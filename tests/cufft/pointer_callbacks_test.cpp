@@ -123,7 +123,7 @@ TEST_F(Cufft, RefusesPointersThatDoNotFit) {
   EXPECT_EQ(cufftXtSetCallback(plan, &function, CUFFT_CB_UNDEFINED, nullptr), CUFFT_INVALID_TYPE);
   EXPECT_EQ(cufftXtSetCallback(plan, &null, CUFFT_CB_LD_COMPLEX, nullptr), CUFFT_INVALID_VALUE);
   EXPECT_EQ(cufftXtSetCallback(plan, &on_the_host, CUFFT_CB_LD_COMPLEX, nullptr), CUFFT_NOT_SUPPORTED);
-  EXPECT_EQ(cufftXtSetCallbackSharedSize(plan, CUFFT_CB_LD_COMPLEX, 8), CUFFT_INVALID_TYPE);
+  EXPECT_EQ(cufftXtSetCallbackSharedSize(plan, CUFFT_CB_LD_COMPLEX, 8), CUFFT_INVALID_PLAN);
   function = pointer_callback(CUFFT_CB_LD_COMPLEX);
   EXPECT_CUFFT(cufftXtSetCallback(plan, &function, CUFFT_CB_LD_COMPLEX, nullptr));
   EXPECT_EQ(cufftXtSetCallbackSharedSize(plan, CUFFT_CB_LD_COMPLEX, (16 << 10) + 1), CUFFT_ALLOC_FAILED);

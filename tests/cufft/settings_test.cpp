@@ -33,6 +33,7 @@ TEST_F(Cufft, TheMinimalPolicyLeavesNoWorkAreaOrSaysThatItCannot) {
   EXPECT_CUFFT(cufftMakePlan1d(plan, 4093, CUFFT_Z2Z, 1, &work_size));
   EXPECT_EQ(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_USER, &work_size), CUFFT_NOT_SUPPORTED);
   EXPECT_CUFFT(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_MINIMAL, &work_size));
+  EXPECT_EQ(cufftXtSetWorkAreaPolicy(plan, CUFFT_WORKAREA_MINIMAL, &work_size), CUFFT_INVALID_PLAN);
   EXPECT_CUFFT(cufftGetSize(plan, &work_size));
   EXPECT_EQ(work_size, 0);
   EXPECT_CUFFT(cufftExecZ2Z(plan, pointer(data), pointer(data), CUFFT_FORWARD));

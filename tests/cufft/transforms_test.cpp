@@ -23,7 +23,7 @@ TEST_F(Cufft, PlansInOneCallInEveryRank) {
   Buffer complex(bins);
   std::array<cufftHandle, 4> plans{};
   std::array lengths{4, 35};
-  EXPECT_CUFFT(cufftPlan1d(&plans[0], 12, CUFFT_Z2D, 20));
+  EXPECT_CUFFT(cufftPlan1d(plans.data(), 12, CUFFT_Z2D, 20));
   EXPECT_CUFFT(cufftPlan2d(&plans[1], 20, 12, CUFFT_D2Z));
   EXPECT_CUFFT(cufftPlan3d(&plans[2], 4, 5, 12, CUFFT_Z2D));
   EXPECT_CUFFT(cufftPlanMany(&plans[3], 2, lengths.data(), nullptr, 0, 0, nullptr, 0, 0, CUFFT_Z2Z, 1));

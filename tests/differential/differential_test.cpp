@@ -153,6 +153,7 @@ constexpr int plans_per_seed = 64;
 class Differential : public NeedsGpu, public testing::WithParamInterface<int> {};
 
 TEST_P(Differential, AgreesWithNvidia) {
+  EXPECT_CUDA(cudaSetDevice(0));  // NVIDIA's first execution fails on a thread that has no context yet
   const bench::Contestant nvidia = bench::open_nvidia();
   const bench::Contestant ours = bench::open_fusefft();
   RequestMaker maker(GetParam());

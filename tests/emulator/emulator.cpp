@@ -52,27 +52,12 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
   std::filesystem::create_directories(folder);
   const std::string draft = fmt::format("{}.{}", library.string(), gettid());
   std::ofstream(draft + ".cpp") << text;
+  const std::string root = SOURCE_ROOT;
   // Fibers switch stacks behind the sanitizer's back, so it checks only the heap.
-  run_program({EMULATOR_COMPILER,
-               "-std=c++20",
-               "-shared",
-               "-fPIC",
-               "-fvisibility-inlines-hidden",
-               "-fno-exceptions",
-               "-fsanitize=address,alignment,bounds,signed-integer-overflow",
-               "-fsanitize-undefined-trap-on-error",
-               "--param=asan-stack=0",
-               "--param=asan-globals=0",
-               "-nostdlib",
-               "-Wl,-Bsymbolic",
-               "-I",
-               SOURCE_ROOT "/tests/emulator",
-               "-I",
-               SOURCE_ROOT "/tests",
-               "-I",
-               SOURCE_ROOT "/src",
-               "-o",
-               draft,
+  run_program({EMULATOR_COMPILER, "-std=c++20", "-shared", "-fPIC", "-fvisibility-inlines-hidden", "-fno-exceptions",
+               "-fsanitize=address,alignment,bounds,signed-integer-overflow", "-fsanitize-undefined-trap-on-error",
+               "--param=asan-stack=0", "--param=asan-globals=0", "-nostdlib", "-Wl,-Bsymbolic",
+               "-I" + root + "/tests/emulator", "-I" + root + "/tests", "-I" + root + "/src", "-o", draft,
                draft + ".cpp"});
   std::filesystem::rename(draft, library);
   std::filesystem::remove(draft + ".cpp");

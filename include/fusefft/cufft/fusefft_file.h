@@ -27,13 +27,15 @@ typedef struct fusefft_transfer {
   unsigned blocks;
   unsigned threads;
   unsigned shared_bytes;
+  unsigned starts_early;  ///< 1 only if the kernel was compiled for sm_90 or newer, and so knows to wait.
 } fusefft_transfer;
 
 typedef struct fusefft_file {
   const char* name;
   /// Reads a pointer to a function that every file defines, and that a device link keeps one copy of.
   cudaError_t (*read_marker)(void** marker);
-  /// Null unless the file includes cufftXt.h.
+  // These two are null unless the file includes cufftXt.h.
+  cudaError_t (*read_architecture)(int* architecture);
   cudaError_t (*launch)(const fusefft_transfer* transfer, cudaStream_t stream);
 } fusefft_file;
 
@@ -61,7 +63,7 @@ static cudaError_t read_marker(void** value) {
 static struct Registration {
   fusefft_file file;
 
-  Registration(const char* name, cudaError_t (*read)(void**)) : file{name, read, nullptr} {
+  Registration(const char* name, cudaError_t (*read)(void**)) : file{name, read, nullptr, nullptr} {
     if (fusefft_add_file != nullptr) fusefft_add_file(&file);
   }
   ~Registration() {

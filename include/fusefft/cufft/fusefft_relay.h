@@ -7,48 +7,77 @@
 extern "C++" {
 namespace fusefft_detail {
 
+static __device__ size_t offset_of(const fusefft_transfer& transfer, size_t index) {
+  auto offset = static_cast<size_t>(transfer.start);
+#pragma unroll
+  for (int axis = 0; axis < 4; ++axis) {
+    const auto stride = static_cast<size_t>(transfer.strides[axis]);
+    if (axis + 1 >= transfer.axis_count) return offset + index * stride;
+    offset += index % transfer.lengths[axis] * stride;
+    index /= transfer.lengths[axis];
+  }
+  return offset;
+}
+
 template <class Element>
-static __device__ void relay_element(const fusefft_transfer& transfer, size_t index, size_t offset, void* shared) {
-  Element* packed = static_cast<Element*>(transfer.packed) + index;
+static __device__ void relay_elements(const fusefft_transfer& transfer, void* shared) {
+  const auto load = reinterpret_cast<Element (*)(void*, size_t, void*, void*)>(transfer.callback);
+  const auto store = reinterpret_cast<void (*)(void*, size_t, Element, void*, void*)>(transfer.callback);
+  auto* packed = static_cast<Element*>(transfer.packed);
+  const size_t threads = size_t{gridDim.x} * blockDim.x;
+  size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (transfer.type < CUFFT_CB_ST_COMPLEX) {
-    const auto load = reinterpret_cast<Element (*)(void*, size_t, void*, void*)>(transfer.callback);
-    *packed = load(transfer.data, offset, transfer.info, shared);
-  } else {
-    const auto store = reinterpret_cast<void (*)(void*, size_t, Element, void*, void*)>(transfer.callback);
-    store(transfer.data, offset, *packed, transfer.info, shared);
+    for (; index < transfer.count; index += threads)
+      packed[index] = load(transfer.data, offset_of(transfer, index), transfer.info, shared);
+    return;
+  }
+  // Two reads in flight. A call waits for all of them, so they cannot overlap with it.
+  for (; index < transfer.count; index += 2 * threads) {
+    const bool has_second = index + threads < transfer.count;
+    const Element first = packed[index];
+    const Element second = packed[has_second ? index + threads : index];
+    store(transfer.data, offset_of(transfer, index), first, transfer.info, shared);
+    if (has_second) store(transfer.data, offset_of(transfer, index + threads), second, transfer.info, shared);
   }
 }
 
 static __global__ void relay(const fusefft_transfer transfer) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  // It may have started while the kernel before it was finishing.
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
   extern __shared__ double2 fusefft_callback_memory[];
   void* shared = transfer.shared_bytes > 0 ? static_cast<void*>(fusefft_callback_memory) : nullptr;
-  const size_t threads = size_t{gridDim.x} * blockDim.x;
-  for (size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < transfer.count; index += threads) {
-    size_t offset = static_cast<size_t>(transfer.start);
-    size_t rest = index;
-#pragma unroll
-    for (int axis = 0; axis < 4; ++axis) {
-      const size_t above = axis + 1 < transfer.axis_count ? rest / transfer.lengths[axis] : 0;
-      offset += (rest - above * transfer.lengths[axis]) * static_cast<size_t>(transfer.strides[axis]);
-      if (axis + 1 >= transfer.axis_count) break;
-      rest = above;
-    }
-    switch (transfer.type % CUFFT_CB_ST_COMPLEX) {
-      case CUFFT_CB_LD_COMPLEX: relay_element<cufftComplex>(transfer, index, offset, shared); break;
-      case CUFFT_CB_LD_COMPLEX_DOUBLE: relay_element<cufftDoubleComplex>(transfer, index, offset, shared); break;
-      case CUFFT_CB_LD_REAL: relay_element<cufftReal>(transfer, index, offset, shared); break;
-      default: relay_element<cufftDoubleReal>(transfer, index, offset, shared); break;
-    }
+  switch (transfer.type % CUFFT_CB_ST_COMPLEX) {
+    case CUFFT_CB_LD_COMPLEX: return relay_elements<cufftComplex>(transfer, shared);
+    case CUFFT_CB_LD_COMPLEX_DOUBLE: return relay_elements<cufftDoubleComplex>(transfer, shared);
+    case CUFFT_CB_LD_REAL: return relay_elements<cufftReal>(transfer, shared);
+    default: return relay_elements<cufftDoubleReal>(transfer, shared);
   }
 }
 
-static cudaError_t launch_relay(const fusefft_transfer* transfer, cudaStream_t stream) {
-  void* argument = const_cast<fusefft_transfer*>(transfer);
-  return cudaLaunchKernel(relay, dim3(transfer->blocks), dim3(transfer->threads), &argument, transfer->shared_bytes,
-                          stream);
+static cudaError_t read_architecture(int* architecture) {
+  cudaFuncAttributes attributes;
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, relay);
+  if (status == cudaSuccess) *architecture = attributes.ptxVersion;
+  return status;
 }
 
-__attribute__((unused)) static const bool has_relay = (registration.file.launch = launch_relay) != nullptr;
+static cudaError_t launch_relay(const fusefft_transfer* transfer, cudaStream_t stream) {
+  cudaLaunchAttribute early_start;
+  early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early_start.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{dim3(transfer->blocks), dim3(transfer->threads), transfer->shared_bytes, stream,
+                                  &early_start,           transfer->starts_early};
+  return cudaLaunchKernelEx(&config, relay, *transfer);
+}
+
+static const struct RelayRegistration {
+  RelayRegistration() {
+    registration.file.read_architecture = read_architecture;
+    registration.file.launch = launch_relay;
+  }
+} relay_registration;
 
 }  // namespace fusefft_detail
 }

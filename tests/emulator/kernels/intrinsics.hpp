@@ -18,6 +18,11 @@ unsigned thread_index() {
   return current_block()->thread;
 }
 
+template <unsigned Bound>
+unsigned opaque(unsigned value) {
+  return value;
+}
+
 inline unsigned block_index() { return current_block()->index; }
 inline void synchronize_block() { current_block()->synchronize(); }
 inline void* shared_memory() { return current_block()->shared_memory; }

@@ -14,7 +14,6 @@
 
 #include "bench/difference.hpp"
 #include "bench/fit.hpp"
-#include "bench/scratch.hpp"
 #include "bench/shapes.hpp"
 #include "bench/timing.hpp"
 #include "cuda/cuda_device.hpp"
@@ -119,24 +118,18 @@ class Track {
 };
 
 void measure(const std::vector<Shape>& shapes, int count, const std::string& path) {
-  if (env_int("DRY", 0)) {
-    precompile(list_contenders(shapes, planner::model_named(getenv("GPU")), count));
-    return;
-  }
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
-  const std::vector<Contender> contenders = list_contenders(shapes, planner::model_named(getenv("GPU")), count);
+  const std::vector<Contender> contenders = list_contenders(shapes, device->model(), count);
   Track track(*device);
   std::ofstream file(path);
   constexpr std::size_t kernels_at_a_time = 256;
   for (std::size_t first = 0; first < contenders.size(); first += kernels_at_a_time) {
     const auto some = std::span(contenders).subspan(first, std::min(kernels_at_a_time, contenders.size() - first));
     compile_all(some, *device);
-    for (const Contender& each : some) try {
-        file << row_of(each.label, {track.microseconds_of(each), device->model(), each.candidate.work}) << '\t'
-             << serialise(each.candidate.pass) << std::endl;
-      } catch (const std::exception& e) {
-        puts(e.what());
-      }
+    for (const Contender& each : some) {
+      file << row_of(each.label, {track.microseconds_of(each), device->model(), each.candidate.work}) << '
+';
+    }
   }
   if (!file.flush()) throw std::runtime_error("cannot write " + path);
 }

@@ -66,7 +66,7 @@ Callback pointer_callback(cufftXtCallbackType type, void** function, void** info
 
 void Callback::relay(const Transfer& transfer) const {
   constexpr unsigned threads = 256;  // few enough for a callback with the most registers that there can be
-  static const unsigned elements_per_thread = getenv("EPT") ? atoi(getenv("EPT")) : 8;
+  constexpr unsigned elements_per_thread = 4;
   fusefft_transfer launch{};
   launch.callback = function;
   launch.data = transfer.data;

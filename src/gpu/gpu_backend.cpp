@@ -27,7 +27,7 @@ Blueprint plan_at(const Site& site, const Transform& transform) {
                : 1;
   };
   if (const std::int64_t staging = staging_bytes(transform); staging > 0) {
-    const double share = share_for(staging * 32 / (getenv("STAGE") ? atoi(getenv("STAGE")) : 32));
+    const double share = share_for(staging);
     return share < 1 ? in_portions(transform, share, again) : with_relays(transform, again, site.device);
   }
   const planner::Recipe recipe = planner::choose_recipe(transform, site.model);

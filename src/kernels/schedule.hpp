@@ -17,7 +17,8 @@ FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
       Task::size < Pass::shape.points_in_flight ? Pass::shape.points_in_flight / Task::size : 1;
   constexpr int groups = (rounds + most_together - 1) / most_together;
   constexpr int together = (rounds + groups - 1) / groups;
-  constexpr bool exact = groups * together * threads == Task::count;
+  // These rounds have a task for every thread in every group. A test in them would keep their reads apart.
+  constexpr int full_rounds = Task::count / static_cast<int>(threads) - (groups - 1) * together;
   const unsigned thread = thread_index<threads>();
 
   FUSEFFT_KEEP_LOOP
@@ -28,7 +29,7 @@ FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
       FUSEFFT_UNROLL
       for (int round = 0; round < together; ++round) {
         const unsigned number = thread + (group * together + round) * threads;
-        if (!exact && number >= Task::count) continue;
+        if (round >= full_rounds && number >= Task::count) continue;
         const Task task(arguments, number);
         if (task.is_needed()) body(task, round);
       }

@@ -11,36 +11,27 @@ static __device__ size_t offset_of(const fusefft_transfer& transfer, size_t inde
   auto offset = static_cast<size_t>(transfer.start);
 #pragma unroll
   for (int axis = 0; axis < 4; ++axis) {
-    const auto stride = static_cast<size_t>(transfer.strides[axis]);
-    if (axis + 1 >= transfer.axis_count) return offset + index * stride;
-    offset += index % transfer.lengths[axis] * stride;
-    index /= transfer.lengths[axis];
+    const size_t above = axis + 1 < transfer.axis_count ? index / transfer.lengths[axis] : 0;
+    offset += (index - above * transfer.lengths[axis]) * static_cast<size_t>(transfer.strides[axis]);
+    if (axis + 1 >= transfer.axis_count) break;
+    index = above;
   }
   return offset;
 }
 
 template <class Element>
-static __device__ void relay_elements(const fusefft_transfer& transfer, void* shared) {
-  const auto load = reinterpret_cast<Element (*)(void*, size_t, void*, void*)>(transfer.callback);
-  const auto store = reinterpret_cast<void (*)(void*, size_t, Element, void*, void*)>(transfer.callback);
-  auto* packed = static_cast<Element*>(transfer.packed);
-  const size_t threads = size_t{gridDim.x} * blockDim.x;
-  size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+static __device__ void relay_element(const fusefft_transfer& transfer, size_t index, size_t offset, void* shared) {
+  Element* packed = static_cast<Element*>(transfer.packed) + index;
   if (transfer.type < CUFFT_CB_ST_COMPLEX) {
-    for (; index < transfer.count; index += threads)
-      packed[index] = load(transfer.data, offset_of(transfer, index), transfer.info, shared);
-    return;
-  }
-  // Two reads in flight. A call waits for all of them, so they cannot overlap with it.
-  for (; index < transfer.count; index += 2 * threads) {
-    const bool has_second = index + threads < transfer.count;
-    const Element first = packed[index];
-    const Element second = packed[has_second ? index + threads : index];
-    store(transfer.data, offset_of(transfer, index), first, transfer.info, shared);
-    if (has_second) store(transfer.data, offset_of(transfer, index + threads), second, transfer.info, shared);
+    const auto load = reinterpret_cast<Element (*)(void*, size_t, void*, void*)>(transfer.callback);
+    *packed = load(transfer.data, offset, transfer.info, shared);
+  } else {
+    const auto store = reinterpret_cast<void (*)(void*, size_t, Element, void*, void*)>(transfer.callback);
+    store(transfer.data, offset, *packed, transfer.info, shared);
   }
 }
 
+/// A call waits for its own reads, so only many threads keep memory busy. Keep this within 32 registers.
 static __global__ void relay(const fusefft_transfer transfer) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   // It may have started while the kernel before it was finishing.
@@ -48,11 +39,15 @@ static __global__ void relay(const fusefft_transfer transfer) {
 #endif
   extern __shared__ double2 fusefft_callback_memory[];
   void* shared = transfer.shared_bytes > 0 ? static_cast<void*>(fusefft_callback_memory) : nullptr;
-  switch (transfer.type % CUFFT_CB_ST_COMPLEX) {
-    case CUFFT_CB_LD_COMPLEX: return relay_elements<cufftComplex>(transfer, shared);
-    case CUFFT_CB_LD_COMPLEX_DOUBLE: return relay_elements<cufftDoubleComplex>(transfer, shared);
-    case CUFFT_CB_LD_REAL: return relay_elements<cufftReal>(transfer, shared);
-    default: return relay_elements<cufftDoubleReal>(transfer, shared);
+  const size_t threads = size_t{gridDim.x} * blockDim.x;
+  for (size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < transfer.count; index += threads) {
+    const size_t offset = offset_of(transfer, index);
+    switch (transfer.type % CUFFT_CB_ST_COMPLEX) {
+      case CUFFT_CB_LD_COMPLEX: relay_element<cufftComplex>(transfer, index, offset, shared); break;
+      case CUFFT_CB_LD_COMPLEX_DOUBLE: relay_element<cufftDoubleComplex>(transfer, index, offset, shared); break;
+      case CUFFT_CB_LD_REAL: relay_element<cufftReal>(transfer, index, offset, shared); break;
+      default: relay_element<cufftDoubleReal>(transfer, index, offset, shared); break;
+    }
   }
 }
 

@@ -1,13 +1,10 @@
 // fusefft-tune: times the planner's candidates for each pass of some shapes, and fits the cost model to such timings.
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <fstream>
-#include <future>
 #include <limits>
 #include <random>
-#include <thread>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -22,6 +19,7 @@
 #include "planner/planner.hpp"
 #include "planner/tile_search.hpp"
 #include "problem/validate.hpp"
+#include "support/parallel.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -62,16 +60,10 @@ std::vector<Contender> list_contenders(const std::vector<Shape>& shapes, planner
 
 /// Fills the kernel cache, on every core.
 void compile_all(std::span<const Contender> contenders, gpu::Device& device) {
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> workers(std::thread::hardware_concurrency());
-  for (std::future<void>& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
-      for (std::size_t index = next++; index < contenders.size(); index = next++) {
-        device.compile(gpu::source_of(contenders[index].candidate.pass));
-      }
-    });
-  }
-  for (std::future<void>& worker : workers) worker.get();
+  std::vector<std::function<std::shared_ptr<const gpu::Kernel>()>> compiles;
+  for (const Contender& each : contenders)
+    compiles.emplace_back([&] { return device.compile(gpu::source_of(each.candidate.pass)); });
+  in_parallel(compiles);
 }
 
 /// Times passes on their own, and holds each to the result of the first candidate for its job.
@@ -127,8 +119,7 @@ void measure(const std::vector<Shape>& shapes, int count, const std::string& pat
     const auto some = std::span(contenders).subspan(first, std::min(kernels_at_a_time, contenders.size() - first));
     compile_all(some, *device);
     for (const Contender& each : some) {
-      file << row_of(each.label, {track.microseconds_of(each), device->model(), each.candidate.work}) << '
-';
+      file << row_of(each.label, {track.microseconds_of(each), device->model(), each.candidate.work}) << '\n';
     }
   }
   if (!file.flush()) throw std::runtime_error("cannot write " + path);

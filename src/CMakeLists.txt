@@ -27,6 +27,8 @@ add_library(fusefft SHARED $<TARGET_OBJECTS:fusefft_objects>)
 add_library(fusefft_static STATIC $<TARGET_OBJECTS:fusefft_objects>)
 set_target_properties(fusefft PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# Helper threads and caches outlive any one call, so the code must too.
+target_link_options(fusefft PRIVATE LINKER:-z,nodelete)
 set_target_properties(fusefft_static PROPERTIES OUTPUT_NAME fusefft)
 foreach(library fusefft fusefft_static)
   add_library(fusefft::${library} ALIAS ${library})

@@ -12,6 +12,8 @@
 
 namespace fusefft {
 
+class AnyPlan;
+
 /// Choices made when planning.
 struct Options {
   Device device = Device::automatic;
@@ -22,6 +24,8 @@ struct Options {
   /// Keeps an axis in one pass wherever that is possible, even if several would be faster, since those need a work
   /// area.
   bool least_work_area = false;
+  /// Plans on the device and in the context of this plan, whatever `device` says and whichever context is current.
+  const AnyPlan* beside = nullptr;
 };
 
 /// A factor on every result, applied as it is stored. N is the product of the transformed lengths.
@@ -50,6 +54,9 @@ struct Execution {
   CallbackArguments load = {};
   CallbackArguments store = {};
 };
+
+/// What `AnyPlan(problem, options).work_area_bytes()` would be, without compiling or allocating.
+FUSEFFT_EXPORT std::size_t work_area_bytes(const Problem& problem, const Options& options = {});
 
 /// A planned transform whose element types are known only at run time. `Plan` is the typed form.
 /// Any number of threads may execute one plan at once.
@@ -84,11 +91,10 @@ class FUSEFFT_EXPORT AnyPlan {
   Device device() const;
 
  private:
+  friend std::size_t work_area_bytes(const Problem& problem, const Options& options);
+
   struct State;
   std::unique_ptr<State> state_;
 };
-
-/// What `AnyPlan(problem, options).work_area_bytes()` would be, without compiling or allocating.
-FUSEFFT_EXPORT std::size_t work_area_bytes(const Problem& problem, const Options& options = {});
 
 }  // namespace fusefft

@@ -15,6 +15,10 @@ enum class Device {
 /// The same type as `cudaStream_t` and `CUstream`. Null is the legacy default stream. The CPU ignores it.
 using Stream = CUstream_st*;
 
+/// Creates no CUDA context.
+/// @throws Error  If there is no driver or no GPU.
+FUSEFFT_EXPORT void require_gpu();
+
 /// What `Device::automatic` means on this machine.
 FUSEFFT_EXPORT Device default_device();
 

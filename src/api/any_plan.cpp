@@ -94,8 +94,8 @@ struct AnyPlan::State {
 AnyPlan::AnyPlan(const Problem& problem, const Options& options) : state_(std::make_unique<State>()) {
   const std::vector<Transform> transforms = validate(problem, options);
   state_->description = describe(problem);
-  state_->device = resolve(options.device);
-  state_->backend = backend_for(state_->device);
+  state_->device = options.beside != nullptr ? options.beside->device() : resolve(options.device);
+  state_->backend = options.beside != nullptr ? options.beside->state_->backend : backend_for(state_->device);
   const std::vector<Blueprint> blueprints = draw_blueprints(*state_->backend, transforms);
   state_->work_bytes = largest_work_area(blueprints);
   if (logging()) log_line("planning {}", report(problem, state_->backend->name(), transforms, blueprints));
@@ -161,7 +161,8 @@ Device AnyPlan::device() const { return state_->device; }
 
 std::size_t work_area_bytes(const Problem& problem, const Options& options) {
   const std::vector<Transform> transforms = validate(problem, options);
-  return largest_work_area(draw_blueprints(*backend_for(options.device), transforms));
+  const auto backend = options.beside != nullptr ? options.beside->state_->backend : backend_for(options.device);
+  return largest_work_area(draw_blueprints(*backend, transforms));
 }
 
 }  // namespace fusefft

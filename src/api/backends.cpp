@@ -8,6 +8,8 @@
 
 namespace fusefft {
 
+void require_gpu() { cuda::describe_driver(); }
+
 Device default_device() {
   // Decided once, so that a plan and its buffers agree.
   static const Device device = [] {

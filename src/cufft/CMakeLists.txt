@@ -30,7 +30,8 @@ target_link_libraries(fusefft_cufft_static INTERFACE CUDA::cudart_static)
 
 set_target_properties(fusefft_cufft PROPERTIES SOVERSION 12 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(fusefft_cufft PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-Bsymbolic LINKER:--no-undefined)
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-Bsymbolic LINKER:--no-undefined
+  LINKER:-z,nodelete)
 
 # A name that only our library has, for `fusefft run`.
 file(MAKE_DIRECTORY ${folder})

@@ -15,6 +15,10 @@ long long default_of(cufftProperty property) {
   refuse(CUFFT_INVALID_VALUE, "{} is not a cufftProperty.", static_cast<int>(property));
 }
 
+std::pair<bool, bool> sides_with_pointers(const Callback& load, const Callback& store) {
+  return {load.function != nullptr, store.function != nullptr};
+}
+
 }  // namespace
 
 Planned& Handle::require_plan() const {
@@ -54,14 +58,14 @@ void Handle::replan_without_work_area() {
   const std::scoped_lock lock(mutex_);
   require_plan();
   if (options_.least_work_area) refuse(CUFFT_INVALID_PLAN, "the handle has its policy already. Set it only once.");
-  Options options = options_;
+  Options options = plan_->beside(options_);
   options.least_work_area = true;
   if (const std::size_t bytes = cufft::work_size(plan_->problem(), options); bytes > 0) {
     refuse(CUFFT_INVALID_SIZE,
            "this transform cannot do with less than {} bytes of work area. Keep the default policy.", bytes);
   }
   if (plan_->work_size() > 0) plan_ = std::make_unique<Planned>(plan_->problem(), options);
-  options_ = options;
+  options_.least_work_area = true;
 }
 
 void Handle::set_auto_allocation(bool enabled) {
@@ -119,16 +123,17 @@ void Handle::clear_callback(cufftXtCallbackType type) {
 void Handle::replace_callback(Callback& slot, Callback replacement) {
   if (slot.linked)
     refuse(CUFFT_NOT_SUPPORTED, "this side has an LTO callback, which is part of the plan. Create another handle.");
-  // A relay reads its slot at each execution, so one pointer can follow another with no new plan.
-  if (slot.type != replacement.type) {
+  const Sides sides =
+      &slot == &load_ ? sides_with_pointers(replacement, store_) : sides_with_pointers(load_, replacement);
+  if (sides != Sides{} && !relayed_plans_.contains(sides)) {
+    // A relay reads its slot at each execution, so one pointer can follow another with no new plan.
     Problem problem = plan_->problem();
-    for (const auto& [callback, access] : {std::pair{&load_, &problem.input}, {&store_, &problem.output}}) {
-      if ((callback == &slot ? replacement : *callback).function != nullptr)
-        access->relay = std::bind_front(&Callback::relay, callback);
-    }
-    relayed_plan_ =
-        problem.input.relay || problem.output.relay ? std::make_unique<Planned>(problem, default_options) : nullptr;
+    if (sides.first) problem.input.relay = std::bind_front(&Callback::relay, &load_);
+    if (sides.second) problem.output.relay = std::bind_front(&Callback::relay, &store_);
+    relayed_plans_.emplace(sides, std::make_unique<Planned>(problem, plan_->beside()));
   }
+  // One that has run may be part of a graph.
+  std::erase_if(relayed_plans_, [&](const auto& entry) { return entry.first != sides && !entry.second->has_run(); });
   slot = std::move(replacement);
 }
 
@@ -150,11 +155,13 @@ void Handle::execute(std::optional<Types> expected, void* input, void* output, i
   if (expected && *expected != Types{problem.kind, problem.precision, problem.input.storage}) {
     refuse(CUFFT_INVALID_VALUE, "the plan is of another cufftType. Call the function for its type, or cufftXtExec.");
   }
+  const Sides sides = sides_with_pointers(load_, store_);
+  const bool relayed = sides != Sides{};
   const Execution execution{.stream = stream_,
-                            .work_area = relayed_plan_ ? nullptr : work_area_,
+                            .work_area = relayed ? nullptr : work_area_,
                             .load = load_.arguments,
                             .store = store_.arguments};
-  (relayed_plan_ ? relayed_plan_ : plan_)->execute(input, output, direction, execution);
+  (relayed ? relayed_plans_.at(sides) : plan_)->execute(input, output, direction, execution);
 }
 
 }  // namespace fusefft::cufft

@@ -40,6 +40,8 @@ class Handle {
   void execute(std::optional<Types> expected, void* input, void* output, int direction);
 
  private:
+  using Sides = std::pair<bool, bool>;  ///< The input and the output.
+
   Planned& require_plan() const;
   Callback& callback_for(cufftXtCallbackType type) { return is_store(type) ? store_ : load_; }
   Problem with_linked_callbacks(Problem problem) const;
@@ -53,9 +55,9 @@ class Handle {
   Callback load_;
   Callback store_;
   std::unique_ptr<Planned> plan_;
-  /// Runs instead while there are callbacks by pointer. They come after the caller has sized its work area, so this
-  /// plan has its own.
-  std::unique_ptr<Planned> relayed_plan_;
+  /// One of these runs instead while there are callbacks by pointer. Those come after the caller has sized its work
+  /// area, so these plans have their own.
+  std::map<Sides, std::unique_ptr<Planned>> relayed_plans_;
 };
 
 }  // namespace fusefft::cufft

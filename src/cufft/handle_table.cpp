@@ -3,8 +3,6 @@
 #include <limits>
 #include <unordered_map>
 
-#include <fusefft/buffer.hpp>
-
 #include "cufft/status.hpp"
 
 namespace fusefft::cufft {
@@ -31,7 +29,7 @@ Table& table() {
 }  // namespace
 
 cufftHandle create_handle() {
-  const Memory nothing(0, 1, Device::cuda);  // cuFFT, too, reports a missing GPU here
+  require_gpu();  // cuFFT, too, reports a missing GPU here
   Table& all = table();
   const std::scoped_lock lock(all.mutex);
   auto handle = std::make_shared<Handle>();

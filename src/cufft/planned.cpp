@@ -46,11 +46,12 @@ Planned::Planned(const Problem& problem, const Options& options)
 
 void Planned::execute(void* input, void* output, int sign, Execution execution) {
   const Direction direction = direction_of(problem_.kind, sign);
+  has_run_ = true;
   if (input != output || !rearranges_in_place(problem_)) return plan_.execute(input, output, direction, execution);
   if (!rearranging_plan_) {
     Problem in_place = problem_;
     in_place.out_of_place.reset();
-    rearranging_plan_ = std::make_unique<AnyPlan>(in_place, default_options);
+    rearranging_plan_ = std::make_unique<AnyPlan>(in_place, beside());
   }
   execution.work_area = nullptr;
   rearranging_plan_->execute(input, output, direction, execution);

@@ -19,6 +19,13 @@ class Planned {
 
   const Problem& problem() const { return problem_; }
   std::size_t work_size() const { return plan_.work_area_bytes(); }
+  bool has_run() const { return has_run_; }
+  /// For another plan in the same context.
+  Options beside(Options options = default_options) const {
+    options.beside = &plan_;
+    return options;
+  }
+
   void release_work_area() { plan_.release_work_area(); }
 
   /// @param sign  cuFFT's direction.
@@ -28,6 +35,7 @@ class Planned {
   Problem problem_;
   AnyPlan plan_;
   std::unique_ptr<AnyPlan> rearranging_plan_;
+  bool has_run_ = false;
 };
 
 }  // namespace fusefft::cufft

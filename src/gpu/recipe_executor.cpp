@@ -1,11 +1,11 @@
 #include "gpu/recipe_executor.hpp"
 
 #include <bit>
-#include <future>
 #include <vector>
 
 #include "gpu/kernel_source.hpp"
 #include "support/integers.hpp"
+#include "support/parallel.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -55,13 +55,12 @@ class RecipeExecutor final : public Executor {
  public:
   RecipeExecutor(planner::Recipe recipe, const Access& input, const Access& output, Device& device, TableStore& tables)
       : recipe_(std::move(recipe)), device_(device) {
-    std::vector<std::future<std::shared_ptr<const Kernel>>> kernels;
+    std::vector<std::function<std::shared_ptr<const Kernel>()>> compiles;
     for (const Sweep& sweep : recipe_.sweeps) {
-      for (const planner::Pass& pass : sweep.passes) {
-        kernels.push_back(
-            std::async(std::launch::async, [&] { return device.compile(source_of(pass, input, output)); }));
-      }
+      for (const planner::Pass& pass : sweep.passes)
+        compiles.emplace_back([&] { return device.compile(source_of(pass, input, output)); });
     }
+    const std::vector<std::shared_ptr<const Kernel>> kernels = in_parallel(compiles);
     auto kernel = kernels.begin();
     for (const Sweep& sweep : recipe_.sweeps) {
       std::vector<ReadyPass>& passes = passes_.emplace_back();
@@ -69,7 +68,7 @@ class RecipeExecutor final : public Executor {
         ReadyPass ready{.arguments = arguments_of<Real>(pass),
                         .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes()}};
         ready.tables = tables.attach(pass, ready.arguments);
-        ready.kernel = kernel++->get();
+        ready.kernel = *kernel++;
         passes.push_back(std::move(ready));
       }
     }

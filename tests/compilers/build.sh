@@ -19,13 +19,13 @@ clang=("$CLANG" --no-default-config --target=x86_64-linux-gnu --sysroot=/ --cuda
 
 # compile SOURCE OBJECT whole|rdc [ARCHITECTURE]: the object has code for that architecture, and PTX for later ones.
 compile() {
-  local flags=("${headers[@]}" -O2 -c "$1" -o "$2.o") architecture=${4:-90}
+  local flags=("${headers[@]}" -c "$1" -o "$2.o") architecture=${4:-90}
   if [[ $compiler == nvcc ]]; then
     "$NVCC" -Werror all-warnings -Xcompiler -fPIC,-Wall,-Wextra -arch="sm_$architecture" -rdc="$([[ $3 == rdc ]] && echo true || echo false)" "${flags[@]}"
   else
     [[ $3 == rdc ]] && flags+=(-fgpu-rdc)
     [[ $compiler == clang-new ]] && flags+=(--offload-new-driver) || flags+=(--no-offload-new-driver)
-    "${clang[@]}" -Wall -Wextra -fPIC --cuda-gpu-arch="sm_$architecture" --cuda-include-ptx=all "${flags[@]}"
+    "${clang[@]}" -O2 -Wall -Wextra -fPIC --cuda-gpu-arch="sm_$architecture" --cuda-include-ptx=all "${flags[@]}"
   fi
 }
 

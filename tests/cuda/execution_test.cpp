@@ -82,6 +82,26 @@ TEST_F(Execute, NewPlansWorkAfterADeviceResetAndOldOnesSayWhyNot) {
   EXPECT_THAT([&] { old.forward(data, data); }, fails_with(ErrorCode::wrong_device, "Plan it again"));
 }
 
+TEST_F(Execute, APlanBesideAnotherHasItsContextWhateverIsCurrent) {
+  const Plan<Complex> primary({8});
+  EXPECT_CUDA(cudaSetDevice(0));
+  CUcontext own = nullptr;
+  ASSERT_EQ(cuda::driver().library.function<decltype(&cuCtxCreate)>("cuCtxCreate_v4")(&own, nullptr, 0, 0),
+            CUDA_SUCCESS);
+  {
+    const Problem problem = Problem::packed(c2c, f32, {8});
+    const AnyPlan first(problem);
+    const auto values = random_values<Complex>(8);
+    Buffer data(values);
+    std::async(std::launch::async, [&] { return AnyPlan(problem, {.beside = &first}); })
+        .get()
+        .execute(data, data, Direction::forward);
+    EXPECT_TRUE(is_transform_of(data.to_vector(), values, {8}));
+    EXPECT_THAT([&] { primary.forward(data, data); }, fails_with(ErrorCode::wrong_device, "another CUDA context"));
+  }
+  EXPECT_EQ(cuda::driver().library.function<decltype(&cuCtxDestroy)>("cuCtxDestroy_v2")(own), CUDA_SUCCESS);
+}
+
 TEST_F(Execute, RefusesDataOnTheWrongDevice) {
   Buffer<Complex> host(8, Device::cpu);
   EXPECT_THAT([&] { Plan<Complex>({8}).forward(host, host); },

@@ -16,13 +16,14 @@ class Guarded {
     constexpr bool wide = sizeof(Value) == (real ? 8 : 16);
     const auto type = static_cast<cufftXtCallbackType>((stores ? 4 : 0) + (real ? 2 : 0) + (wide ? 1 : 0));
     pointer_ = stores ? nullptr : static_cast<void*>(this);  // neither is memory of the GPU's
-    behind_.assign(std::vector{Behind{data_.address(), pointer_, calls_.data(), shared_bytes}});
+    behind_.assign(std::vector{behind(shared_bytes)});
     void* function = pointer_callback(type);
     void* info = behind_.address();
     EXPECT_CUFFT(cufftXtSetCallback(plan, &function, type, &info));
     EXPECT_CUFFT(cufftXtSetCallbackSharedSize(plan, type, shared_bytes));
   }
 
+  Behind behind(int shared_bytes) { return {data_.address(), pointer_, calls_.data(), shared_bytes}; }
   void* pointer() const { return pointer_; }
   std::vector<Value> values() const { return data_.to_vector(); }
   std::vector<int> calls() const { return calls_.to_vector(); }
@@ -111,6 +112,23 @@ TEST_F(Cufft, APointerMayBeReplacedAndClearedAndNeverGrowsTheWorkSize) {
   EXPECT_CUFFT(cufftXtClearCallback(plan, CUFFT_CB_ST_COMPLEX));
   EXPECT_CUFFT(cufftExecC2C(plan, pointer(input), pointer(input), CUFFT_FORWARD));
   EXPECT_TRUE(is_transform_of(input.to_vector(), values, {60}));
+}
+
+TEST_F(Cufft, APointerMayBeSetDuringACaptureAndClearedBeforeTheGraphRuns) {
+  const auto values = random_values<Complex>(60);
+  Guarded<Complex> input(values);
+  Buffer<Complex> output(60);
+  const Buffer behind(std::vector{input.behind(0)});
+  void* function = pointer_callback(CUFFT_CB_LD_COMPLEX);
+  void* info = behind.address();
+  EXPECT_CUFFT(cufftMakePlan1d(plan, 60, CUFFT_C2C, 1, &work_size));
+  EXPECT_CUFFT(cufftSetStream(plan, cudaStreamPerThread));
+  run_as_graph(cudaStreamPerThread, [&] {
+    EXPECT_CUFFT(cufftXtSetCallback(plan, &function, CUFFT_CB_LD_COMPLEX, &info));
+    EXPECT_CUFFT(cufftXtExec(plan, input.pointer(), output.address(), CUFFT_FORWARD));
+    EXPECT_CUFFT(cufftXtClearCallback(plan, CUFFT_CB_LD_COMPLEX));
+  });
+  EXPECT_TRUE(is_transform_of(output.to_vector(), values, {60}, Direction::forward, 2));
 }
 
 TEST_F(Cufft, RefusesPointersThatDoNotFit) {

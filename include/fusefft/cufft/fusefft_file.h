@@ -54,11 +54,23 @@ namespace fusefft_detail {
 inline __device__ void marker() {}
 static __device__ void (*marker_pointer)() = marker;
 
-static cudaError_t read_marker(void** value) {
-  const cudaError_t status = cudaMemcpyFromSymbol(value, marker_pointer, sizeof(*value));
-  if (status != cudaSuccess) cudaGetLastError();  // a file built for another GPU is no error of the program's
+/// Disturbs neither the program's streams nor a capture.
+template <class Value>
+static cudaError_t read_variable(void* host, const Value& variable) {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  cudaStream_t stream = nullptr;
+  cudaError_t status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  if (status == cudaSuccess)
+    status = cudaMemcpyFromSymbolAsync(host, variable, sizeof(Value), 0, cudaMemcpyDeviceToHost, stream);
+  if (status == cudaSuccess) status = cudaStreamSynchronize(stream);
+  if (stream != nullptr) cudaStreamDestroy(stream);
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  if (status != cudaSuccess) cudaGetLastError();  // the library reports it, if it matters
   return status;
 }
+
+static cudaError_t read_marker(void** value) { return read_variable(value, marker_pointer); }
 
 static struct Registration {
   fusefft_file file;

@@ -51,12 +51,13 @@ static __global__ void relay(const fusefft_transfer transfer) {
   }
 }
 
-static cudaError_t read_architecture(int* architecture) {
-  cudaFuncAttributes attributes;
-  const cudaError_t status = cudaFuncGetAttributes(&attributes, relay);
-  if (status == cudaSuccess) *architecture = attributes.ptxVersion;
-  return status;
-}
+#ifdef __CUDA_ARCH__
+static __device__ int compiled_for = __CUDA_ARCH__ / 10;
+#else
+static __device__ int compiled_for = 0;
+#endif
+
+static cudaError_t read_architecture(int* architecture) { return read_variable(architecture, compiled_for); }
 
 static cudaError_t launch_relay(const fusefft_transfer* transfer, cudaStream_t stream) {
   cudaLaunchAttribute early_start;
@@ -67,12 +68,13 @@ static cudaError_t launch_relay(const fusefft_transfer* transfer, cudaStream_t s
   return cudaLaunchKernelEx(&config, relay, *transfer);
 }
 
-static const struct RelayRegistration {
-  RelayRegistration() {
-    registration.file.read_architecture = read_architecture;
-    registration.file.launch = launch_relay;
-  }
-} relay_registration;
+static bool add_relay() {
+  registration.file.read_architecture = read_architecture;
+  registration.file.launch = launch_relay;
+  return true;
+}
+
+__attribute__((unused)) static const bool has_relay = add_relay();
 
 }  // namespace fusefft_detail
 }

@@ -1,6 +1,7 @@
 #include "bench/shapes.hpp"
 
 #include <fstream>
+#include <iomanip>
 #include <sstream>
 #include <stdexcept>
 
@@ -23,9 +24,16 @@ std::int64_t reals(const Shape& shape, Kind real_kind) {
 Shape parse_row(std::istream& fields, std::string group) {
   Shape shape;
   shape.group = std::move(group);
-  if (!(fields >> shape.kind_name >> shape.precision_name >> shape.dimensions >> shape.batch >> shape.layout_name) ||
-      shape.batch < 1) {
-    throw std::runtime_error("expected group, kind, precision, dimensions, a batch of 1 or more, and layout");
+  std::string batch;
+  for (std::string* field : {&shape.kind_name, &shape.precision_name, &shape.dimensions, &batch, &shape.layout_name}) {
+    if (!(fields >> std::quoted(*field)))
+      throw std::runtime_error(
+          "expected group, kind, precision, dimensions, batch and layout, with tabs or spaces between");
+  }
+  const auto [end, error] = std::from_chars(batch.data(), batch.data() + batch.size(), shape.batch);
+  if (error != std::errc{} || end != batch.data() + batch.size() || shape.batch < 1) {
+    throw std::runtime_error(
+        fmt::format("cannot read \"{}\" as a batch. Write a whole number from 1 up, in digits alone", batch));
   }
   const auto kind = cli::kinds_by_name.find(shape.kind_name);
   if (kind == cli::kinds_by_name.end()) throw std::runtime_error("the kind must be c2c, r2c or c2r");
@@ -34,7 +42,7 @@ Shape parse_row(std::istream& fields, std::string group) {
     throw std::runtime_error("the precision must be f16, f32 or f64");
   }
   if (shape.layout_name != "packed" && !shape.in_columns())
-    throw std::runtime_error("the layout must be packed or columns");
+    throw std::runtime_error(fmt::format("the layout must be packed or columns, not {}", shape.layout_name));
   shape.lengths = cli::parse_lengths(shape.dimensions);
   Problem::packed(shape.kind, Precision::float32, shape.lengths, shape.batch);  // refuses sizes past the limits
   return shape;
@@ -80,7 +88,7 @@ std::vector<Shape> read_shapes(const std::filesystem::path& path) {
     if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);  // spreadsheets start with a byte order mark
     std::istringstream fields(line);
     std::string group;
-    if (!(fields >> group) || group.starts_with('#') || group == "group") continue;
+    if (!(fields >> std::quoted(group)) || group.starts_with('#') || group == "group") continue;
     try {
       shapes.push_back(parse_row(fields, group));
     } catch (const std::runtime_error& error) {

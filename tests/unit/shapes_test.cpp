@@ -16,7 +16,7 @@ std::vector<bench::Shape> read(const std::string& text) {
 }
 
 TEST(Shapes, ReadsAFileAsASpreadsheetSavesIt) {
-  const auto shapes = read("\xEF\xBB\xBFgroup\tkind\r\n\t\t\r\n2d\tr2c\tf64\t6x10\t3\tcolumns\tnote\r\n");
+  const auto shapes = read("\xEF\xBB\xBFgroup\tkind\r\n\t\t\r\n\"2d\"\t\"r2c\"\tf64\t6x10\t\"3\"\tcolumns\tnote\r\n");
   ASSERT_EQ(shapes.size(), 1);
   EXPECT_EQ(shapes[0].problem().out_of_place, (Layout{.axes = {{6, 30, 18}, {10, 3, 3}}, .batch = {{3, 1, 1}}}));
   EXPECT_EQ(shapes[0].output_reals(), 3 * 6 * 6 * 2);
@@ -25,6 +25,8 @@ TEST(Shapes, ReadsAFileAsASpreadsheetSavesIt) {
 TEST(Shapes, NamesTheLineThatIsWrong) {
   EXPECT_THAT([] { read("# note\npow2 c2c f32 16y 1 packed\n"); },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("line 2: cannot read \"16y\"")));
+  EXPECT_THAT([] { read("pow2 c2c f32 16 4,096 packed\n"); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("\"4,096\" as a batch")));
 }
 
 }  // namespace

@@ -18,3 +18,7 @@ target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)
 
 add_executable(fusefft-tune fit.cpp tune_main.cpp)
 target_link_libraries(fusefft-tune PRIVATE fusefft_timing CLI11::CLI11)
+
+# compare.py builds this against each library where it runs. Here it is only kept compiling.
+add_library(fusefft_time_callbacks OBJECT callbacks/time_callbacks.cu)
+target_link_libraries(fusefft_time_callbacks PRIVATE fusefft::cufft)

@@ -87,8 +87,9 @@ bool run_all(const std::vector<Shape>& shapes, const std::string& results_path) 
   std::ofstream results(results_path);
   if (!results) throw std::runtime_error("cannot write " + results_path);
   results << fmt::format("# {}\ngroup\tkind\tprecision\tdims\tbatch\tlayout\tcopy_us", setting);
-  for (const char* name : {"cufft", "fusefft"})
+  for (const char* name : {"cufft", "fusefft"}) {
     results << fmt::format("\t{0}_us\t{0}_in_place_us\t{0}_first_ms\t{0}_work_mib", name);
+  }
   results << "\tdifference\n";
   fmt::print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT", "FuseFFT",
              "speed-up", "in place");
@@ -128,8 +129,9 @@ int main(int count, char** words) try {
   app.add_option("-o,--output", results, "The results file")->capture_default_str();
   CLI11_PARSE(app, count, words);
   std::error_code absent;
-  if (std::filesystem::equivalent(shapes, results, absent))
+  if (std::filesystem::equivalent(shapes, results, absent)) {
     throw std::runtime_error("the results would replace the shapes. Name another file with -o.");
+  }
   return fusefft::bench::run_all(fusefft::bench::read_shapes(shapes), results) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fusefft-bench: %s\n", error.what());

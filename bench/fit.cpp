@@ -68,8 +68,9 @@ void read_timings(const std::filesystem::path& path, Timings& timings) {
     std::getline(fields, label, '\t') >> timing.microseconds >> timing.gpu.multiprocessors >> timing.gpu.megahertz >>
         timing.gpu.gigabytes_per_second;
     for (double& number : work) fields >> number;
-    if (!fields)
+    if (!fields) {
       throw std::runtime_error(fmt::format("{} is not from this version's `fusefft-tune measure`.", path.string()));
+    }
     timing.work = std::bit_cast<planner::Workload>(work);
     timings[path.string() + " " + label].push_back(timing);
   }
@@ -96,12 +97,14 @@ CostModel fit_model(CostModel start, const Timings& timings) {
   for (int trial = 0; trial < trials; ++trial) {
     Numbers<CostModel> tried = best;
     const double spread = 0.6 * std::pow(0.1, static_cast<double>(trial) / trials);
-    for (int change = 0; change <= trial % 3; ++change)
+    for (int change = 0; change <= trial % 3; ++change) {
       tried.at(random() % tried.size()) *= std::exp(spread * normal(random));
+    }
     // A constant that these timings say little about stays near its start, since other shapes may depend on it.
     double drift = 0;
-    for (std::size_t index = 0; index < tried.size(); ++index)
+    for (std::size_t index = 0; index < tried.size(); ++index) {
       drift += std::pow(std::log(tried.at(index) / first.at(index)), 2);
+    }
     const double loss =
         loss_of(std::bit_cast<CostModel>(tried), timings) + 3e-4 * drift * static_cast<double>(timings.size());
     if (loss < least) {

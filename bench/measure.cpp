@@ -48,8 +48,9 @@ class Arena {
                     .work_bytes = plan.work_bytes()};
     if (!std::exchange(has_expected_, true)) copy(expected_, output_, output_.bytes());
     figures.microseconds = check_and_time(plan, false);
-    if (shape_.kind == Kind::complex_to_complex || !shape_.in_columns())
+    if (shape_.kind == Kind::complex_to_complex || !shape_.in_columns()) {
       figures.in_place_microseconds = check_and_time(plan, true);
+    }
     return figures;
   }
 

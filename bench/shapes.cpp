@@ -26,9 +26,10 @@ Shape parse_row(std::istream& fields, std::string group) {
   shape.group = std::move(group);
   std::string batch;
   for (std::string* field : {&shape.kind_name, &shape.precision_name, &shape.dimensions, &batch, &shape.layout_name}) {
-    if (!(fields >> std::quoted(*field)))
+    if (!(fields >> std::quoted(*field))) {
       throw std::runtime_error(
           "expected group, kind, precision, dimensions, batch and layout, with tabs or spaces between");
+    }
   }
   const auto [end, error] = std::from_chars(batch.data(), batch.data() + batch.size(), shape.batch);
   if (error != std::errc{} || end != batch.data() + batch.size() || shape.batch < 1) {
@@ -41,8 +42,9 @@ Shape parse_row(std::istream& fields, std::string group) {
   if (!shape.is_half() && !cli::precisions_by_name.contains(shape.precision_name)) {
     throw std::runtime_error("the precision must be f16, f32 or f64");
   }
-  if (shape.layout_name != "packed" && !shape.in_columns())
+  if (shape.layout_name != "packed" && !shape.in_columns()) {
     throw std::runtime_error(fmt::format("the layout must be packed or columns, not {}", shape.layout_name));
+  }
   shape.lengths = cli::parse_lengths(shape.dimensions);
   Problem::packed(shape.kind, Precision::float32, shape.lengths, shape.batch);  // refuses sizes past the limits
   return shape;

@@ -18,11 +18,14 @@
 #include "gpu/recipe_executor.hpp"
 #include "planner/planner.hpp"
 #include "planner/tile_search.hpp"
+#include "problem/footprint.hpp"
 #include "problem/validate.hpp"
 #include "support/parallel.hpp"
 
 namespace fusefft::bench {
 namespace {
+
+constexpr std::int64_t buffer_bytes = std::int64_t{2} << 30;
 
 struct Contender {
   std::string label;  ///< The same for all candidates of one pass.
@@ -45,13 +48,20 @@ std::vector<Contender> list_contenders(const std::vector<Shape>& shapes, planner
   for (const Shape& shape : shapes) {
     int number = 0;
     const Transform transform = validate(shape.problem(), {.may_overwrite_input = true}).front();
-    for (const planner::Sweep& sweep : planner::choose_recipe(transform, gpu).sweeps) {
+    const planner::Recipe recipe = planner::choose_recipe(transform, gpu);
+    if (std::max({footprint(transform, Side::input).end, footprint(transform, Side::output).end, recipe.work_bytes()}) >
+        buffer_bytes) {
+      throw std::runtime_error(fmt::format("cannot time {} with a batch of {}: it needs over 2 GiB. Lower the batch.",
+                                           shape.dimensions, shape.batch));
+    }
+    for (const planner::Sweep& sweep : recipe.sweeps) {
       for (const planner::Pass& pass : sweep.passes) {
         const std::string label = fmt::format("{} {} {} {} {} pass {}", shape.kind_name, shape.precision_name,
                                               shape.dimensions, shape.batch, shape.layout_name, ++number);
         const bool in_place = pass.job.from == pass.job.to || (sweep.from == sweep.to && sweep.passes.size() == 1);
-        for (planner::Candidate& candidate : draw_candidates(pass.job, gpu, count))
+        for (planner::Candidate& candidate : draw_candidates(pass.job, gpu, count)) {
           contenders.push_back({label, std::move(candidate), in_place});
+        }
       }
     }
   }
@@ -61,8 +71,9 @@ std::vector<Contender> list_contenders(const std::vector<Shape>& shapes, planner
 /// Fills the kernel cache, on every core.
 void compile_all(std::span<const Contender> contenders, gpu::Device& device) {
   std::vector<std::function<std::shared_ptr<const gpu::Kernel>()>> compiles;
-  for (const Contender& each : contenders)
+  for (const Contender& each : contenders) {
     compiles.emplace_back([&] { return device.compile(gpu::source_of(each.candidate.pass)); });
+  }
   in_parallel(compiles);
 }
 
@@ -97,7 +108,6 @@ class Track {
   }
 
  private:
-  static constexpr std::size_t buffer_bytes = std::size_t{2} << 30;
   static constexpr std::size_t checked_bytes = buffer_bytes / 32;
 
   gpu::Device& device_;
@@ -146,9 +156,7 @@ int main(int count, char** words) try {
   std::string output = "timings.tsv";
   int candidates = 16;
   CLI::App& measuring = *app.add_subcommand("measure", "Time candidate kernels on the GPU");
-  measuring.add_option("SHAPES", shapes, "As for fusefft-bench, of at most 512 MiB each, or 1 GiB if smooth")
-      ->required()
-      ->check(CLI::ExistingFile);
+  measuring.add_option("SHAPES", shapes, "As for fusefft-bench")->required()->check(CLI::ExistingFile);
   measuring.add_option("-o,--output", output, "The timings file")->check(CLI::NonexistentPath)->capture_default_str();
   measuring.add_option("--candidates", candidates, "For each pass")->check(CLI::Range(1, 1000))->capture_default_str();
   measuring.callback([&] { measure(read_shapes(shapes), candidates, output); });

@@ -98,8 +98,9 @@ Compiled compile(const gpu::KernelSource& source, int architecture, Product prod
   const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
 
   std::vector<std::string> options = options_for(architecture);
-  if (product == Product::linkable)
+  if (product == Product::linkable) {
     options.insert(options.end(), {"--dlink-time-opt", "--relocatable-device-code=true"});
+  }
   std::vector<const char*> pointers(options.size());
   std::ranges::transform(options, pointers.begin(), &std::string::c_str);
   const nvrtcResult result = api.nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data());
@@ -108,8 +109,9 @@ Compiled compile(const gpu::KernelSource& source, int architecture, Product prod
     fail(ErrorCode::compile_failed, "cannot compile kernel {} for sm_{} with NVRTC {}: {}\n{}", source.name,
          architecture, version(), api.nvrtcGetErrorString(result), log.c_str());
   }
-  if (product == Product::linkable)
+  if (product == Product::linkable) {
     return {.image = result_of(program, api.nvrtcGetLTOIRSize, api.nvrtcGetLTOIR), .log = std::move(log)};
+  }
   return {.image = target_for(architecture) == architecture
                        ? result_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
                        : result_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX),

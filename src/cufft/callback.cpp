@@ -20,14 +20,16 @@ CallbackArguments arguments_from(void** info) { return {.info = info == nullptr 
 }  // namespace
 
 bool is_store(cufftXtCallbackType type) {
-  if (static_cast<unsigned>(type) >= CUFFT_CB_UNDEFINED)
+  if (static_cast<unsigned>(type) >= CUFFT_CB_UNDEFINED) {
     refuse(CUFFT_INVALID_TYPE, "{} is not a type of callback.", static_cast<int>(type));
+  }
   return type >= CUFFT_CB_ST_COMPLEX;
 }
 
 void check_fit(cufftXtCallbackType type, const Problem& problem) {
-  if (problem.input.storage != Storage::full)
+  if (problem.input.storage != Storage::full) {
     refuse(CUFFT_NOT_SUPPORTED, "a 16-bit plan has no callbacks. Plan in float, and convert in the callback.");
+  }
   const bool real = problem.kind == (is_store(type) ? Kind::complex_to_real : Kind::real_to_complex);
   const std::size_t element = (real ? 2 : 0) + (problem.precision == Precision::float64 ? 1 : 0);
   if (element != element_of(type)) {
@@ -39,8 +41,9 @@ void check_fit(cufftXtCallbackType type, const Problem& problem) {
 Callback linked_callback(cufftXtCallbackType type, const char* name, const void* code, std::size_t size, void** info) {
   const std::string default_name =
       fmt::format("cufftJITCallback{}{}", is_store(type) ? "Store" : "Load", element_names.at(element_of(type)));
-  if (code == nullptr || size == 0)
+  if (code == nullptr || size == 0) {
     refuse(CUFFT_INVALID_VALUE, "the callback has no code. Pass its LTO-IR and the size of that.");
+  }
   // The size of its shared memory may be set after planning, so there is always room for the most.
   const LinkedCallback linked{.name = name == nullptr ? default_name : name,
                               .code = {static_cast<const char*>(code), size},

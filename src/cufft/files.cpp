@@ -35,9 +35,10 @@ std::vector<Suspect> possible_owners(const void* function) {
     void* marker = nullptr;
     const cudaError_t status = file->read_marker(&marker);
     if (status == cudaErrorNoKernelImageForDevice) continue;  // nothing in it runs on this GPU
-    if (status != cudaSuccess)
+    if (status != cudaSuccess) {
       refuse(CUFFT_INTERNAL_ERROR, "cannot tell whether the pointer belongs to {}: CUDA runtime error {}.", file->name,
              static_cast<int>(status));
+    }
     if (is_file_relative(marker) != is_file_relative(function)) continue;
     suspects.push_back({.file = file, .module = is_file_relative(marker) ? static_cast<const void*>(file) : marker});
   }

@@ -91,8 +91,9 @@ void Handle::set_property(cufftProperty property, std::optional<long long> value
   if (is_switch ? chosen != 0 && chosen != 1 : chosen < 1) {
     refuse(CUFFT_INVALID_VALUE, "the value is {}. Make it {}.", chosen, is_switch ? "0 or 1" : "at least 1");
   }
-  if (is_switch && plan_)
+  if (is_switch && plan_) {
     refuse(CUFFT_NOT_SUPPORTED, "the handle has a plan already. Set this property before planning.");
+  }
   properties_[property] = chosen;
 }
 
@@ -103,8 +104,9 @@ long long Handle::property(cufftProperty property) const {
 
 void Handle::set_linked_callback(Callback callback) {
   const std::scoped_lock lock(mutex_);
-  if (plan_)
+  if (plan_) {
     refuse(CUFFT_INVALID_PLAN, "the handle has a plan already. Set LTO callbacks between cufftCreate and planning.");
+  }
   Callback& slot = callback_for(callback.type);
   slot = std::move(callback);
 }
@@ -121,8 +123,9 @@ void Handle::clear_callback(cufftXtCallbackType type) {
 }
 
 void Handle::replace_callback(Callback& slot, Callback replacement) {
-  if (slot.linked)
+  if (slot.linked) {
     refuse(CUFFT_NOT_SUPPORTED, "this side has an LTO callback, which is part of the plan. Create another handle.");
+  }
   const Sides sides =
       &slot == &load_ ? sides_with_pointers(replacement, store_) : sides_with_pointers(load_, replacement);
   if (sides != Sides{} && !relayed_plans_.contains(sides)) {
@@ -140,8 +143,9 @@ void Handle::replace_callback(Callback& slot, Callback replacement) {
 void Handle::set_callback_shared_size(cufftXtCallbackType type, std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   Callback& slot = callback_for(type);
-  if (slot.type != type)
+  if (slot.type != type) {
     refuse(CUFFT_INVALID_PLAN, "the handle has no callback of type {}. Set that first.", static_cast<int>(type));
+  }
   if (bytes > most_callback_shared_bytes) {
     refuse(CUFFT_ALLOC_FAILED, "a callback cannot have {} bytes of shared memory. Ask for at most {}.", bytes,
            most_callback_shared_bytes);

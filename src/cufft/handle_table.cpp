@@ -15,8 +15,9 @@ struct Table {
 
   auto find(cufftHandle number) {
     const auto found = handles.find(number);
-    if (found == handles.end())
+    if (found == handles.end()) {
       refuse(CUFFT_INVALID_PLAN, "handle {} was never created, or has been destroyed.", number);
+    }
     return found;
   }
 };

@@ -18,8 +18,9 @@ cufftResult cufftSetWorkArea(cufftHandle plan, void* work_area) {
 cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy policy, std::size_t* /*size*/) {
   return status_of(__func__, [&] {
     const std::shared_ptr<Handle> handle = find_handle(plan);
-    if (policy != CUFFT_WORKAREA_MINIMAL)
+    if (policy != CUFFT_WORKAREA_MINIMAL) {
       refuse(CUFFT_NOT_SUPPORTED, "policy {} is reserved. Pass CUFFT_WORKAREA_MINIMAL.", static_cast<int>(policy));
+    }
     handle->replan_without_work_area();
   });
 }

@@ -78,8 +78,9 @@ std::string text_of(const Import& import) {
 
 std::string KernelSource::identity() const {
   std::string whole = fmt::format("{}\n{}", callback_shared_bytes, text);
-  for (const Import& import : imports)
+  for (const Import& import : imports) {
     whole += fmt::format("{}\n{}", import.callback->code.size(), import.callback->code);
+  }
   return whole;
 }
 

@@ -57,8 +57,9 @@ class RecipeExecutor final : public Executor {
       : recipe_(std::move(recipe)), device_(device) {
     std::vector<std::function<std::shared_ptr<const Kernel>()>> compiles;
     for (const Sweep& sweep : recipe_.sweeps) {
-      for (const planner::Pass& pass : sweep.passes)
+      for (const planner::Pass& pass : sweep.passes) {
         compiles.emplace_back([&] { return device.compile(source_of(pass, input, output)); });
+      }
     }
     const std::vector<std::shared_ptr<const Kernel>> kernels = in_parallel(compiles);
     auto kernel = kernels.begin();

@@ -77,8 +77,9 @@ class RelayExecutor final : public Executor {
         inner.output_start = 0;
       }
       inner_->run(inner);
-      if (output_.relay)
+      if (output_.relay) {
         output_.relay({call.output, call.output_start, output_.extents, results, call.store, call.stream});
+      }
     });
   }
 

@@ -38,8 +38,9 @@ std::vector<Sweep> plan_in_parts(const Transform& transform, std::int64_t step, 
   const Axis outer = transform.batch.back();
   std::vector<Sweep> sweeps = plan_leg(with_outer_length(transform, step), gpu);
   const std::int64_t whole_parts = outer.length / step;
-  for (Sweep& sweep : sweeps)
+  for (Sweep& sweep : sweeps) {
     sweep.repeats.push_back({whole_parts, step * outer.input_stride, step * outer.output_stride});
+  }
   if (sweeps.empty() || outer.length % step == 0) return sweeps;
   std::vector<Sweep> rest = plan_leg(with_outer_length(transform, outer.length % step), gpu);
   if (rest.empty()) return {};

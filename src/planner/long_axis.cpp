@@ -55,8 +55,9 @@ std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, co
 
 Scratch scratch_for(const Job& whole, std::int64_t points) {
   std::vector<Axis> axes{{.length = points, .output_stride = whole.axes.front().output_stride}};
-  for (const kernel::LineAxis& line : whole.lines)
+  for (const kernel::LineAxis& line : whole.lines) {
     axes.push_back({.length = line.length, .output_stride = line.output_stride});
+  }
   const std::vector<std::int64_t> strides = packed_strides(axes);
   return {.stride = strides.front(),
           .line_strides = {strides.begin() + 1, strides.end()},

@@ -68,8 +68,9 @@ Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
   const Step& step = step_at(shape, side);
   const int element = element_bytes(job, port);
   double elements = shape.part_of_long_axis ? shape.point_count() : shape.stored_count(port);
-  if (port.chirp)
+  if (port.chirp) {
     elements = static_cast<double>(shape.lengths[line_axis] * std::min<std::int64_t>(port.reach, job.length));
+  }
   const double bytes = elements * element;
 
   const Run segment = contiguous_run(job, shape, side, nullptr);

@@ -53,13 +53,15 @@ TEST_F(Execute, OnePlanOnManyThreadsAndStreamsGivesTheSerialResults) {
     const auto result_of = [&](unsigned seed) {
       const OwnStream stream;
       Buffer data(random_values<Complex>(length, seed));
-      for (int repeat = 0; repeat < 50; ++repeat)
+      for (int repeat = 0; repeat < 50; ++repeat) {
         plan.forward(data, data, {.scale = Scale::one_over_root_n(), .stream = stream.handle});
+      }
       return data.to_vector(stream.handle);
     };
     std::array<std::future<std::vector<Complex>>, 8> results;
-    for (unsigned seed = 0; seed < results.size(); ++seed)
+    for (unsigned seed = 0; seed < results.size(); ++seed) {
       results.at(seed) = std::async(std::launch::async, result_of, seed);
+    }
     for (const auto& result : results) result.wait();
     for (unsigned seed = 0; seed < results.size(); ++seed) EXPECT_TRUE(results.at(seed).get() == result_of(seed));
   }

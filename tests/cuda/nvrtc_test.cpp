@@ -30,8 +30,9 @@ class ForArchitecture : public testing::TestWithParam<const char*> {
   static std::vector<cuda::Compiled> compile(const Trial& trial) {
     const planner::GpuModel& gpu = planner::model_named(GetParam());
     std::vector<cuda::Compiled> kernels;
-    for (const gpu::KernelSource& source : sources_for(trial, gpu))
+    for (const gpu::KernelSource& source : sources_for(trial, gpu)) {
       kernels.push_back(cuda::compile(source, gpu.architecture));
+    }
     return kernels;
   }
 };
@@ -40,8 +41,9 @@ TEST_P(ForArchitecture, EveryRuleCompilesToMachineCode) {
   for (const Trial& trial :
        {packed(c2c, f32, {16}, 100000), packed(r2c, f64, {127}, 10000), packed(c2r, f32, {509}, 10000),
         packed(r2c, f32, {24, 20, 8}, 1000), packed(c2r, f64, {1000000}, 1), packed(c2c, f32, {100003}, 8)}) {
-    for (const cuda::Compiled& kernel : compile(trial))
+    for (const cuda::Compiled& kernel : compile(trial)) {
       EXPECT_THAT(kernel.image, testing::StartsWith("\177ELF")) << trial;
+    }
   }
 }
 

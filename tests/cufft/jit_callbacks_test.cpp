@@ -51,8 +51,9 @@ TEST(CufftAnywhere, TheHeadersCompileUnderNvrtc) { EXPECT_FALSE(lto_ir_of(both_s
 
 TEST_F(Cufft, OnePieceOfCodeMayServeBothSides) {
   std::vector<signed char> bytes(std::size_t{3} * 37 * 40);
-  for (std::size_t index = 0; index < bytes.size(); ++index)
+  for (std::size_t index = 0; index < bytes.size(); ++index) {
     bytes[index] = static_cast<signed char>(index * index % 251);
+  }
   const Buffer input(bytes);
   const Buffer factor(std::vector{8.0F});
   Buffer<Complex> output(std::size_t{3} * 37 * 21);

@@ -44,8 +44,9 @@ TEST_F(Cufft, PlansInOneCallInEveryRank) {
 TEST_F(Cufft, TheBasicLayoutPadsRealRowsOnlyInPlace) {
   const auto values = random_values<float>(std::size_t{512} * 510);
   std::vector<Complex> padded(std::size_t{512} * 256);
-  for (std::size_t row = 0; row < 512; ++row)
+  for (std::size_t row = 0; row < 512; ++row) {
     std::copy_n(&values[row * 510], 510, reinterpret_cast<float*>(&padded[row * 256]));
+  }
   Buffer packed(values);
   Buffer data(padded);
   EXPECT_CUFFT(cufftMakePlan2d(plan, 512, 510, CUFFT_R2C, &work_size));
@@ -72,8 +73,9 @@ TEST_F(Cufft, ATransposingLayoutNeedsNoWorkAreaYetIsRightInPlace) {
   constexpr int batch = 5000;
   const auto rows = random_values<Complex>(length * batch);
   std::vector<Complex> columns(rows.size());
-  for (std::size_t index = 0; index < rows.size(); ++index)
+  for (std::size_t index = 0; index < rows.size(); ++index) {
     columns[index % length * batch + index / length] = rows[index];
+  }
   Buffer input(columns);
   Buffer<Complex> output(rows.size());
   EXPECT_CUFFT(cufftXtMakePlanMany(plan, 1, &length, &length, batch, 1, CUDA_C_32F, &length, 1, length, CUDA_C_32F,

@@ -161,8 +161,9 @@ TEST_P(Differential, AgreesWithNvidia) {
     const Request request = maker.next();
     SCOPED_TRACE(testing::Message() << request.trial << (request.basic ? ", basic" : ""));
     std::int64_t last = 0;
-    for (const Side side : {Side::input, Side::output})
+    for (const Side side : {Side::input, Side::output}) {
       last = std::max(last, std::ranges::max(Elements(request.trial, side).offsets));
+    }
     const Bytes data = random_input(request, last + 64);
     EXPECT_LE(relative_error(result_on(ours, request, data), result_on(nvidia, request, data)),
               2 * accuracy_bound(request.trial.precision, lengths_of(request)));

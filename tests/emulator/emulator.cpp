@@ -77,8 +77,9 @@ class EmulatedKernel final : public gpu::Kernel {
   /// Successive launches take the blocks in opposite orders, and successive blocks the threads. Each thread runs on
   /// to its next barrier, so a missing one reads stale data in one order or the other.
   void launch(const gpu::Launch& launch, const void* argument) const override {
-    if (launch.shared_bytes > most_shared_bytes_)
+    if (launch.shared_bytes > most_shared_bytes_) {
       throw std::logic_error("a launch asks for more shared memory than its kernel may have");
+    }
     thread_local bool backwards = false;
     backwards = !backwards;
     for (unsigned count = 0; count < launch.blocks; ++count) {

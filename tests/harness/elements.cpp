@@ -49,8 +49,9 @@ Elements::Elements(const Trial& trial, Side side) : storage(trial.storage) {
   for (const Axis& axis : axes) {
     std::vector<std::int64_t> finer;
     for (const std::int64_t offset : offsets) {
-      for (std::int64_t index = 0; index < axis.length; ++index)
+      for (std::int64_t index = 0; index < axis.length; ++index) {
         finer.push_back(offset + index * stride_of(axis, side) * bytes);
+      }
     }
     offsets = std::move(finer);
   }

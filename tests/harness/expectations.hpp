@@ -26,8 +26,9 @@ std::vector<Value> random_values(std::size_t count, unsigned seed = 1) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<Real> uniform(-1, 1);
   std::vector<Value> values(count);
-  for (Real& real : std::span(reinterpret_cast<Real*>(values.data()), count * sizeof(Value) / sizeof(Real)))
+  for (Real& real : std::span(reinterpret_cast<Real*>(values.data()), count * sizeof(Value) / sizeof(Real))) {
     real = uniform(random);
+  }
   return values;
 }
 
@@ -42,11 +43,13 @@ testing::AssertionResult is_transform_of(const std::vector<Output>& output, cons
   for (const std::int64_t length : std::span(lengths).first(lengths.size() - 1)) size *= length;
   std::vector<Exact> expected;
   for (auto entry = input.begin(); entry != input.end(); entry += size) {
-    for (const Exact& value : reference_transform({entry, entry + size}, kind, lengths, direction))
+    for (const Exact& value : reference_transform({entry, entry + size}, kind, lengths, direction)) {
       expected.push_back(value * Exact(scale));
+    }
   }
-  if (output.size() != expected.size())
+  if (output.size() != expected.size()) {
     return testing::AssertionFailure() << output.size() << " values, not " << expected.size();
+  }
   const double error = relative_error(std::vector<Exact>(output.begin(), output.end()), expected);
   const double bound =
       accuracy_bound(sizeof(std::real(Input{})) == sizeof(float) ? Precision::float32 : Precision::float64, lengths);

@@ -14,8 +14,9 @@ constexpr std::int64_t longest_direct_sum = 48;
 
 void direct_sum(std::vector<Exact>& data, std::int64_t length, std::int64_t inner, int sign) {
   std::vector<Exact> roots(length);
-  for (std::int64_t k = 0; k < length; ++k)
+  for (std::int64_t k = 0; k < length; ++k) {
     roots[k] = std::polar(1.0L, sign * 2 * std::numbers::pi_v<long double> * k / length);
+  }
   std::vector<Exact> result(data.size());
   for (std::int64_t index = 0; index < std::ssize(data); ++index) {
     const std::int64_t k = index / inner % length;
@@ -58,8 +59,9 @@ std::vector<Exact> reference_transform(std::vector<Exact> input, Kind kind, cons
     input = resize_rows(input, last, stored);
   }
   std::int64_t inner = stored;
-  for (auto length = lengths.rbegin() + 1; length != lengths.rend(); inner *= *length++)
+  for (auto length = lengths.rbegin() + 1; length != lengths.rend(); inner *= *length++) {
     transform_axis(input, *length, inner, sign);
+  }
   if (kind == Kind::complex_to_real) {
     input = resize_rows(input, stored, last);
     for (auto row = input.begin(); row != input.end(); row += last) {

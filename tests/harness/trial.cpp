@@ -60,8 +60,9 @@ void fill_input(const Trial& trial, const Elements& input, unsigned char* origin
   for (std::int64_t entry = 0; entry < entries; ++entry) {
     for (Exact& value : values) value = {uniform(random), uniform(random)};
     if (trial.edit) trial.edit(entry, values);
-    for (std::size_t index = 0; index < values.size(); ++index)
+    for (std::size_t index = 0; index < values.size(); ++index) {
       input.write(origin, entry * values.size() + index, values[index]);
+    }
   }
 }
 
@@ -190,8 +191,9 @@ testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint,
   };
   Bytes result = run();
   if (run() != result) return failure() << "a second run gave other bits";
-  if (!loads.is_right(backend) || !stores.is_right(backend))
+  if (!loads.is_right(backend) || !stores.is_right(backend)) {
     return failure() << "a callback was not called once for each element";
+  }
 
   Lengths lengths;
   for (const Axis& axis : trial.layout.axes) lengths.push_back(axis.length);

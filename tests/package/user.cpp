@@ -21,8 +21,9 @@ int main() {
   if (cudaMallocManaged(&memory, length * sizeof(cufftComplex), cudaMemAttachGlobal) != cudaSuccess) return 1;
   auto* data = static_cast<cufftComplex*>(memory);
   for (int index = 0; index < length; ++index) data[index] = {index == 1 ? 1.0F : 0.0F, 0};
-  if (cufftExecC2C(plan, data, data, CUFFT_FORWARD) != CUFFT_SUCCESS || cudaDeviceSynchronize() != cudaSuccess)
+  if (cufftExecC2C(plan, data, data, CUFFT_FORWARD) != CUFFT_SUCCESS || cudaDeviceSynchronize() != cudaSuccess) {
     return 1;
+  }
   for (int bin = 0; bin < length; ++bin) {
     const double angle = -2 * std::acos(-1.0) * bin / length;
     if (!(std::hypot(data[bin].x - std::cos(angle), data[bin].y - std::sin(angle)) < 1e-6)) return 1;

@@ -58,8 +58,9 @@ TEST_P(OnTarget, TransformsUnpaddedRealRowsInPlace) {
 
 TEST_P(OnTarget, TakesManyAxes) {
   std::vector<Axis> axes;
-  for (std::int64_t input = 1, output = 1; axes.size() < 9; input = 2 * input + 1, output *= 2)
+  for (std::int64_t input = 1, output = 1; axes.size() < 9; input = 2 * input + 1, output *= 2) {
     axes.push_back({2, input, output});
+  }
   EXPECT_TRUE(is_right(strided(c2c, axes, {})));
   EXPECT_TRUE(is_right(strided(c2c, {axes.front()}, {axes.begin() + 1, axes.end()})));
 }

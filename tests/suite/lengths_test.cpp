@@ -29,8 +29,9 @@ Trial varied(Kind kind, const Lengths& lengths, std::int64_t batch, int turn) {
 TEST_EACH_KIND(ShortLengths) {
   const Lengths few{1, 2, 3, 8, 15, 17, 18, 31};
   for (int length = 1; length <= 64; ++length) {
-    if (!emulated || std::ranges::count(few, length) > 0)
+    if (!emulated || std::ranges::count(few, length) > 0) {
       check(varied(kind, {length}, 67, length + static_cast<int>(kind)));
+    }
   }
 }
 
@@ -47,16 +48,18 @@ TEST_EACH_KIND(LargePrimeFactors) {
   int turn = static_cast<int>(kind);
   for (const int length : {37, 74, 127, 167, 509}) check(varied(kind, {length}, 11, turn++));
   if (emulated) return;
-  for (const int length : {251, 257, 1021, 2039, 4093, 6298, 8191, 8738, 10007})
+  for (const int length : {251, 257, 1021, 2039, 4093, 6298, 8191, 8738, 10007}) {
     check(varied(kind, {length}, 5, turn++));
+  }
 }
 
 TEST_EACH_KIND(LongLengths) {
   int turn = static_cast<int>(kind);
   for (const int length : {15015, 4099}) check(varied(kind, {length}, 2, turn++));
   if (emulated) return;
-  for (const int length : {32768, 44100, 65536, 65537, 59049, 131074, 1 << 20})
+  for (const int length : {32768, 44100, 65536, 65537, 59049, 131074, 1 << 20}) {
     check(varied(kind, {length}, 3, turn++));
+  }
 }
 
 TEST_EACH_KIND(SeveralAxes) {
@@ -82,8 +85,9 @@ TEST_EACH_KIND(SeveralAxes) {
 
 TEST_EACH_KIND(AxesOfLengthOne) {
   int turn = 0;
-  for (const Lengths& lengths : std::vector<Lengths>{{5, 1}, {1, 5}, {3, 1, 4}, {1, 1}})
+  for (const Lengths& lengths : std::vector<Lengths>{{5, 1}, {1, 5}, {3, 1, 4}, {1, 1}}) {
     check(varied(kind, lengths, 3, turn++));
+  }
 }
 
 }  // namespace

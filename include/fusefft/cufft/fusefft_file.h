@@ -61,8 +61,9 @@ static cudaError_t read_variable(void* host, const Value& variable) {
   cudaThreadExchangeStreamCaptureMode(&mode);
   cudaStream_t stream = nullptr;
   cudaError_t status = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  if (status == cudaSuccess)
+  if (status == cudaSuccess) {
     status = cudaMemcpyFromSymbolAsync(host, variable, sizeof(Value), 0, cudaMemcpyDeviceToHost, stream);
+  }
   if (status == cudaSuccess) status = cudaStreamSynchronize(stream);
   if (stream != nullptr) cudaStreamDestroy(stream);
   cudaThreadExchangeStreamCaptureMode(&mode);

@@ -58,6 +58,6 @@ std::vector<Finding> diagnose() {
           look_for("kernel cache", describe_cache)};
 }
 
-void log(std::string_view message) { log_line("{}", message); }
+void log(std::string_view message) { write_to_log(message); }
 
 }  // namespace fusefft

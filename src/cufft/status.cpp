@@ -1,6 +1,7 @@
 #include "cufft/status.hpp"
 
 #include <array>
+#include <cstdio>
 #include <new>
 
 #include <fusefft/diagnostics.hpp>
@@ -32,7 +33,7 @@ cufftResult status_for(ErrorCode code, cufftResult device_failure) {
 
 cufftResult report_failure(const char* function, cufftResult device_failure) noexcept {
   const auto keep = [&](cufftResult status, const char* reason) {
-    *fmt::format_to_n(last_error.data(), last_error.size() - 1, "{}: {}", function, reason).out = '\0';
+    std::snprintf(last_error.data(), last_error.size(), "%s: %s", function, reason);
     log(last_error.data());
     return status;
   };

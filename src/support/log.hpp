@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -14,9 +15,14 @@ inline bool logging() {
   return enabled;
 }
 
+/// Allocates nothing, so that it can report that memory has run out.
+inline void write_to_log(std::string_view line) {
+  if (logging()) std::fprintf(stderr, "fusefft: %.*s\n", static_cast<int>(line.size()), line.data());
+}
+
 template <class... Values>
 void log_line(fmt::format_string<Values...> message, Values&&... values) {
-  if (logging()) std::fprintf(stderr, "fusefft: %s\n", fmt::format(message, std::forward<Values>(values)...).c_str());
+  if (logging()) write_to_log(fmt::format(message, std::forward<Values>(values)...));
 }
 
 }  // namespace fusefft

@@ -16,7 +16,7 @@ add_dependencies(fusefft_contestant fusefft_cufft)
 add_executable(fusefft-bench bench_main.cpp measure.cpp)
 target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)
 
-add_executable(fusefft-tune fit.cpp tune_main.cpp)
+add_executable(fusefft-tune contenders.cpp fit.cpp tune_main.cpp)
 target_link_libraries(fusefft-tune PRIVATE fusefft_timing CLI11::CLI11)
 
 # compare.py builds this against each library where it runs. Here it is only kept compiling.

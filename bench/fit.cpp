@@ -1,7 +1,6 @@
 #include "bench/fit.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <fstream>
@@ -11,35 +10,44 @@
 
 #include <fmt/ranges.h>
 
+#include "planner/cost.hpp"
+#include "planner/describe.hpp"
+
 namespace fusefft::bench {
 namespace {
 
 using planner::CostModel;
 
-/// A workload and a model both consist of doubles alone.
-template <class Record>
-using Numbers = std::array<double, sizeof(Record) / sizeof(double)>;
+double predict(const Timing& timing, const CostModel& model) {
+  const planner::GpuModel gpu{
+      .name = {}, .megahertz = timing.megahertz, .gigabytes_per_second = timing.gigabytes_per_second, .costs = model};
+  double total = 0;
+  for (const Launches& trip : timing.trips) {
+    total += static_cast<double>(trip.count) * predict_microseconds(trip.passes, gpu);
+  }
+  return total;
+}
 
 /// Grows as the square for small errors and in proportion for large ones, so that a kernel that spills counts little.
 double penalty(double error) { return std::hypot(error, 0.03); }
 
-/// Mostly the errors between the candidates of a pass, since those decide; and the loss that choosing by them brings.
+/// Mostly the errors between the contenders for a shape, since those decide; and the loss that choosing by them brings.
 double loss_of(const CostModel& model, const Timings& timings) {
   double loss = 0;
   std::vector<double> predicted;
-  for (const auto& [label, candidates] : timings) {
-    const auto count = static_cast<double>(candidates.size());
+  for (const auto& [label, contenders] : timings) {
+    const auto count = static_cast<double>(contenders.size());
     predicted.clear();
     double bias = 0;
-    for (const Timing& timing : candidates) {
-      predicted.push_back(std::log(predict_microseconds(timing.work, timing.gpu, model)));
+    for (const Timing& timing : contenders) {
+      predicted.push_back(std::log(predict(timing, model)));
       bias += (predicted.back() - std::log(timing.microseconds)) / count;
     }
     const double least = std::ranges::min(predicted);
     double chosen = 0;
     double weights = 0;
-    for (std::size_t index = 0; index < candidates.size(); ++index) {
-      const double measured = std::log(candidates[index].microseconds);
+    for (std::size_t index = 0; index < contenders.size(); ++index) {
+      const double measured = std::log(contenders[index].microseconds);
       const double weight = std::exp((least - predicted[index]) / 0.015);
       loss += penalty(predicted[index] - measured - bias) / count;
       chosen += weight * measured;
@@ -52,10 +60,20 @@ double loss_of(const CostModel& model, const Timings& timings) {
 
 }  // namespace
 
-std::string row_of(const std::string& label, const Timing& timing) {
-  return fmt::format("{}\t{:.2f} {} {} {} {:.6g}", label, timing.microseconds, timing.gpu.multiprocessors,
-                     timing.gpu.megahertz, timing.gpu.gigabytes_per_second,
-                     fmt::join(std::bit_cast<Numbers<planner::Workload>>(timing.work), " "));
+std::string row_of(const std::string& label, double microseconds, const planner::Recipe& recipe,
+                   const planner::GpuModel& gpu) {
+  std::string row = fmt::format("{}\t{:.2f} {} {}", label, microseconds, gpu.megahertz, gpu.gigabytes_per_second);
+  for (const planner::Sweep& sweep : recipe.sweeps) {
+    for (const planner::Trip& trip : sweep.trips) {
+      row += fmt::format(" {} {}", point_count(sweep.repeats), trip.work.size());
+      for (const planner::Workload& work : trip.work) {
+        row += fmt::format(" {:.6g}", fmt::join(std::bit_cast<Numbers<planner::Workload>>(work), " "));
+      }
+    }
+  }
+  std::string words = describe(recipe);
+  std::ranges::replace(words, '\n', '|');
+  return row + " 0\t" + words;
 }
 
 void read_timings(const std::filesystem::path& path, Timings& timings) {
@@ -64,31 +82,36 @@ void read_timings(const std::filesystem::path& path, Timings& timings) {
     std::istringstream fields(line);
     std::string label;
     Timing timing;
-    Numbers<planner::Workload> work{};
-    std::getline(fields, label, '\t') >> timing.microseconds >> timing.gpu.multiprocessors >> timing.gpu.megahertz >>
-        timing.gpu.gigabytes_per_second;
-    for (double& number : work) fields >> number;
-    if (!fields) {
+    std::getline(fields, label, '\t') >> timing.microseconds >> timing.megahertz >> timing.gigabytes_per_second;
+    for (Launches trip; fields >> trip.count && trip.count > 0; trip = {}) {
+      int passes = 0;
+      for (fields >> passes; fields && passes > 0; --passes) {
+        Numbers<planner::Workload> work{};
+        for (double& number : work) fields >> number;
+        trip.passes.push_back(std::bit_cast<planner::Workload>(work));
+      }
+      timing.trips.push_back(trip);
+    }
+    if (fields.get() != '\t') {
       throw std::runtime_error(fmt::format("{} is not from this version's `fusefft-tune measure`.", path.string()));
     }
-    timing.work = std::bit_cast<planner::Workload>(work);
-    timings[path.string() + " " + label].push_back(timing);
+    // Runs on one kind of GPU add contenders to each other.
+    timings[fmt::format("{} {}", timing.gigabytes_per_second, label)].push_back(timing);
   }
 }
 
 double regret_of(const CostModel& model, const Timings& timings) {
   double sum = 0;
-  for (const auto& [label, candidates] : timings) {
-    const Timing chosen = std::ranges::min(
-        candidates, {}, [&](const Timing& each) { return predict_microseconds(each.work, each.gpu, model); });
-    sum += std::log(chosen.microseconds / std::ranges::min(candidates, {}, &Timing::microseconds).microseconds);
+  for (const auto& [label, contenders] : timings) {
+    const Timing chosen = std::ranges::min(contenders, {}, [&](const Timing& each) { return predict(each, model); });
+    sum += std::log(chosen.microseconds / std::ranges::min(contenders, {}, &Timing::microseconds).microseconds);
   }
   return std::exp(sum / static_cast<double>(timings.size()));
 }
 
 /// A seeded random search that scales a few constants at a time, by ever smaller factors.
 CostModel fit_model(CostModel start, const Timings& timings) {
-  constexpr int trials = 8000;
+  constexpr int trials = 16000;
   std::mt19937 random(1);
   std::normal_distribution<double> normal;
   const auto first = std::bit_cast<Numbers<CostModel>>(start);

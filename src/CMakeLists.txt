@@ -14,8 +14,8 @@ target_link_libraries(fusefft_objects PUBLIC fmt::fmt-header-only ${system_libra
 if(CUDAToolkit_FOUND)
   # Only the toolkit's headers are used. Its libraries are loaded at run time.
   target_sources(fusefft_objects PRIVATE
-    cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_device.cpp cuda/driver.cpp cuda/images.cpp cuda/nvjitlink.cpp
-    cuda/nvrtc.cpp cuda/toolkit.cpp)
+    cuda/context.cpp cuda/cuda_backend.cpp cuda/cuda_device.cpp cuda/cuda_kernel.cpp cuda/driver.cpp
+    cuda/images.cpp cuda/limits.cpp cuda/nvjitlink.cpp cuda/nvrtc.cpp cuda/toolkit.cpp)
   target_include_directories(fusefft_objects SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   set_property(SOURCE cuda/toolkit.cpp PROPERTY
     COMPILE_DEFINITIONS FUSEFFT_TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")

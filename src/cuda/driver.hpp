@@ -31,6 +31,7 @@ struct Driver {
   FUSEFFT_IMPORT(cuMemAlloc);
   FUSEFFT_IMPORT(cuMemFree);
   FUSEFFT_IMPORT(cuMemcpyAsync);
+  FUSEFFT_IMPORT(cuMemsetD32Async);
   FUSEFFT_IMPORT(cuPointerGetAttributes);
   FUSEFFT_IMPORT(cuStreamCreate);
   FUSEFFT_IMPORT(cuStreamIsCapturing);
@@ -43,6 +44,7 @@ struct Driver {
   FUSEFFT_IMPORT(cuModuleGetFunction);
   FUSEFFT_IMPORT(cuModuleUnload);
   FUSEFFT_IMPORT(cuFuncSetAttribute);
+  FUSEFFT_IMPORT(cuOccupancyMaxPotentialClusterSize);
   FUSEFFT_IMPORT(cuLaunchKernelEx);
 };
 

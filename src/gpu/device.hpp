@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,7 @@ struct KernelSource {
   int threads = 0;
   int shared_bytes = 0;
   int resident_blocks = 1;
+  int cluster_blocks = 1;
   std::vector<Import> imports = {};
   int callback_shared_bytes = 0;  ///< The most that a launch adds to `shared_bytes`.
 
@@ -40,6 +42,7 @@ struct Launch {
   unsigned blocks = 0;
   int shared_bytes = 0;
   Stream stream = nullptr;
+  std::span<unsigned> counters = {};  ///< Device memory to set to 0 first.
 };
 
 class Kernel {

@@ -5,6 +5,7 @@
 #include "gpu/portions.hpp"
 #include "gpu/recipe_executor.hpp"
 #include "gpu/relays.hpp"
+#include "planner/describe.hpp"
 #include "planner/planner.hpp"
 
 namespace fusefft::gpu {

@@ -18,11 +18,11 @@ std::string_view name_of(Enum value, const std::array<std::string_view, Count>& 
 
 std::string text_of(const kernel::Port& port) {
   return fmt::format(
-      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}}}",
+      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}}}",
       name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
       name_of<kernel::Medium, 5>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback"}),
-      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.unit_stride, port.twiddle, port.chirp,
-      port.reach);
+      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.unit_stride, port.twiddle,
+      port.chirp, port.reach);
 }
 
 std::string text_of(const kernel::Digit& digit) {
@@ -74,6 +74,31 @@ std::string text_of(const Import& import) {
       import.callback->name, import.element);
 }
 
+std::string text_of(const planner::Pass& pass, std::string_view name, std::string_view real, std::string_view calls) {
+  const Shape& shape = pass.shape;
+  const kernel::Cluster& cluster = shape.cluster;
+  return fmt::format(
+      R"(struct {} {{
+  using Real = {};
+  static constexpr Shape shape{{
+      .threads = {}, .resident_blocks = {}, .points_in_flight = {}, .slots = {},
+      .meeting = Meeting::{}, .cluster = {{{}, {}, {}, {}, {}}},
+      .axis_count = {}, .lengths = {{{}}}, .line_axis_count = {},
+      .part_of_long_axis = {}, .fold_period = {}, .rader = {},
+      .input = {},
+      .output = {},
+      .digit_count = {}, .digits = {{{}}},
+      .step_count = {}, .steps = {{{}}}}};
+{}}};
+)",
+      name, real, shape.threads, shape.resident_blocks, shape.points_in_flight, shape.slots,
+      name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.lines,
+      cluster.inbox_lines, cluster.line_pitch, cluster.point_pitch, shape.axis_count, fmt::join(shape.lengths, ", "),
+      shape.line_axis_count, shape.part_of_long_axis, shape.fold_period, shape.rader, text_of(shape.input),
+      text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count), shape.step_count,
+      list_of(shape.steps, shape.step_count), calls);
+}
+
 }  // namespace
 
 std::string KernelSource::identity() const {
@@ -84,46 +109,44 @@ std::string KernelSource::identity() const {
   return whole;
 }
 
-KernelSource source_of(const planner::Pass& pass, const Access& input, const Access& output) {
-  const std::vector<Import> imports = imports_of(pass, input, output);
-  std::string calls;
-  for (const Import& import : imports) calls += text_of(import);
-  const Shape& shape = pass.shape;
-  const std::string_view real = pass.job.precision == Precision::float32 ? "float" : "double";
-  const std::string name =
-      fmt::format("fusefft_{}_{}", real, fmt::join(std::span(shape.lengths, shape.axis_count), "_"));
-  const std::string text = fmt::format(
-      R"(#include "kernels/pass.hpp"
+KernelSource source_of(const planner::Trip& trip, const Access& input, const Access& output) {
+  const Shape& shape = trip.first_shape();
+  const planner::Job& job = trip.passes.front().job;
+  const std::string_view real = job.precision == Precision::float32 ? "float" : "double";
+  const std::string_view form = name_of<kernel::Meeting, 3>(shape.meeting, {"pass", "cluster", "chain"});
+  KernelSource source{.name = fmt::format("fusefft_{}_{}", form, real),
+                      .text = {},
+                      .threads = shape.threads,
+                      .shared_bytes = trip.shared_bytes(),
+                      .resident_blocks = shape.resident_blocks,
+                      .cluster_blocks = shape.cluster.blocks};
+  std::string definitions;
+  std::vector<std::string> names;
+  for (const planner::Pass& pass : trip.passes) {
+    std::string calls;
+    for (const Import& import : imports_of(pass, input, output)) {
+      calls += text_of(import);
+      source.imports.push_back(import);
+      source.callback_shared_bytes = job.callback_shared_bytes;
+    }
+    names.push_back(fmt::format("Pass{}", names.size() + 1));
+    definitions += text_of(pass, names.back(), real, calls);
+    source.name += fmt::format("_{}", fmt::join(std::span(pass.shape.lengths, pass.shape.axis_count), "x"));
+  }
+  source.text = fmt::format(R"(#include "kernels/{0}.hpp"
 namespace fusefft::kernel {{
 namespace {{
-struct Pass {{
-  using Real = {};
-  static constexpr Shape shape{{
-      .threads = {}, .resident_blocks = {}, .points_in_flight = {}, .slots = {},
-      .axis_count = {}, .lengths = {{{}}}, .line_axis_count = {},
-      .part_of_long_axis = {}, .fold_period = {}, .rader = {},
-      .input = {},
-      .output = {},
-      .digit_count = {}, .digits = {{{}}},
-      .step_count = {}, .steps = {{{}}}}};
-{}}};
+{1}using Launch = LaunchArguments<{2}, {3}>;
 }}
-FUSEFFT_KERNEL(Pass::shape.threads, Pass::shape.resident_blocks) {}(FUSEFFT_BY_VALUE(Arguments<Pass::Real>) arguments) {{
-  run_pass<Pass>(arguments);
+FUSEFFT_KERNEL({4}, {5}) {6}(FUSEFFT_BY_VALUE(Launch) launch) {{
+  run_{0}<{7}>(launch);
 }}
 }}
 )",
-      real, shape.threads, shape.resident_blocks, shape.points_in_flight, shape.slots, shape.axis_count,
-      fmt::join(shape.lengths, ", "), shape.line_axis_count, shape.part_of_long_axis, shape.fold_period, shape.rader,
-      text_of(shape.input), text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count),
-      shape.step_count, list_of(shape.steps, shape.step_count), calls, name);
-  return {.name = name,
-          .text = text,
-          .threads = shape.threads,
-          .shared_bytes = pass.shared_bytes(),
-          .resident_blocks = shape.resident_blocks,
-          .imports = imports,
-          .callback_shared_bytes = imports.empty() ? 0 : pass.job.callback_shared_bytes};
+                            form, definitions, real, names.size(), shape.threads, shape.resident_blocks, source.name,
+                            fmt::join(names, ", "));
+  if (getenv("PRE")) source.text.insert(0, std::string(getenv("PRE")) + "\n");
+  return source;
 }
 
 }  // namespace fusefft::gpu

@@ -8,9 +8,9 @@
 
 namespace fusefft::gpu {
 
-/// The pass's shape as a constant, and a kernel that calls `run_pass` with it.
+/// The shape of each pass as a constant, and a kernel that runs them.
 /// @param input, output  Of the whole transform, for their callbacks.
-KernelSource source_of(const planner::Pass& pass, const Access& input = {}, const Access& output = {});
+KernelSource source_of(const planner::Trip& trip, const Access& input = {}, const Access& output = {});
 
 struct Header {
   const char* name;

@@ -1,6 +1,8 @@
 #include "gpu/recipe_executor.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <iterator>
 #include <vector>
 
 #include "gpu/kernel_source.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 using planner::Role;
 using planner::Sweep;
+using planner::Trip;
 
 kernel::Divisor divisor_of(std::int64_t length) {
   const int shift = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length - 1))) - 1;
@@ -57,49 +60,56 @@ class RecipeExecutor final : public Executor {
       : recipe_(std::move(recipe)), device_(device) {
     std::vector<std::function<std::shared_ptr<const Kernel>()>> compiles;
     for (const Sweep& sweep : recipe_.sweeps) {
-      for (const planner::Pass& pass : sweep.passes) {
-        compiles.emplace_back([&] { return device.compile(source_of(pass, input, output)); });
+      for (const Trip& trip : sweep.trips) {
+        compiles.emplace_back([&] { return device.compile(source_of(trip, input, output)); });
       }
     }
     const std::vector<std::shared_ptr<const Kernel>> kernels = in_parallel(compiles);
     auto kernel = kernels.begin();
     for (const Sweep& sweep : recipe_.sweeps) {
-      std::vector<ReadyPass>& passes = passes_.emplace_back();
-      for (const planner::Pass& pass : sweep.passes) {
-        ReadyPass ready{.arguments = arguments_of<Real>(pass),
-                        .launch = {static_cast<unsigned>(pass.blocks()), pass.shared_bytes()}};
-        ready.tables = tables.attach(pass, ready.arguments);
-        ready.kernel = *kernel++;
-        passes.push_back(std::move(ready));
-      }
+      std::vector<ReadyTrip>& trips = trips_.emplace_back();
+      for (const Trip& trip : sweep.trips) trips.push_back(prepare(trip, *kernel++, tables));
     }
   }
 
   void run(const Call& call) const override {
     device_.submit([this, &call] {
-      for (std::size_t index = 0; index < passes_.size(); ++index) {
+      for (std::size_t index = 0; index < trips_.size(); ++index) {
         const Sweep& sweep = recipe_.sweeps[index];
         for_each_offset(
             sweep.repeats,
-            [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, passes_[index], call, source, target); },
+            [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, trips_[index], call, source, target); },
             sweep.source_offset, sweep.target_offset);
       }
     });
   }
 
  private:
-  struct ReadyPass {
-    kernel::Arguments<Real> arguments;
+  struct ReadyTrip {
+    std::shared_ptr<const Kernel> kernel;
     Launch launch;
+    kernel::LaunchArguments<Real, kernel::most_passes> arguments;
     std::vector<Table> tables = {};
-    std::shared_ptr<const Kernel> kernel = {};
   };
 
-  void run_sweep(const Sweep& sweep, const std::vector<ReadyPass>& passes, const Call& call, std::int64_t source_offset,
+  static ReadyTrip prepare(const Trip& trip, std::shared_ptr<const Kernel> kernel, TableStore& tables) {
+    ReadyTrip ready{.kernel = std::move(kernel),
+                    .launch = {static_cast<unsigned>(trip.blocks()), trip.shared_bytes()},
+                    .arguments = {.timetable = trip.timetable}};
+    for (std::size_t index = 0; index < trip.passes.size(); ++index) {
+      ready.arguments.passes[index] = arguments_of<Real>(trip.passes[index]);
+      std::ranges::move(tables.attach(trip.passes[index], ready.arguments.passes[index]),
+                        std::back_inserter(ready.tables));
+    }
+    return ready;
+  }
+
+  void run_sweep(const Sweep& sweep, const std::vector<ReadyTrip>& trips, const Call& call, std::int64_t source_offset,
                  std::int64_t target_offset) const {
+    const auto scratch = [&] { return call.address_of(Place::holding) + recipe_.holding_bytes; };
     const auto aim = [&](kernel::Array& array, Role role) {
       if (role == Role::scratch) {
-        array.address = call.address_of(Place::holding) + recipe_.holding_bytes;
+        array.address = scratch();
       } else {
         const Place place = role == Role::source ? sweep.from : sweep.to;
         array.address = call.address_of(place);
@@ -109,31 +119,38 @@ class RecipeExecutor final : public Executor {
     // The inverse transform is the forward one between two conjugations.
     const Real sign = call.direction == Direction::forward ? 1 : -1;
     const auto scale = static_cast<Real>(sweep.scales ? call.scale : 1);
-    for (std::size_t index = 0; index < passes.size(); ++index) {
-      const planner::Job& job = sweep.passes[index].job;
-      kernel::Arguments<Real> arguments = passes[index].arguments;
-      Launch launch = passes[index].launch;
+    for (std::size_t index = 0; index < trips.size(); ++index) {
+      const Trip& trip = sweep.trips[index];
+      auto arguments = trips[index].arguments;
+      Launch launch = trips[index].launch;
       launch.stream = call.stream;
-      aim(arguments.input, job.from);
-      aim(arguments.output, job.to);
-      equip_callback(job.input, call.load, arguments.input, launch);
-      equip_callback(job.output, call.store, arguments.output, launch);
-      if (index == 0) arguments.input_sign = sign;
-      if (index + 1 == passes.size()) arguments.output_factors = {scale, scale * sign};
-      passes[index].kernel->launch(launch, &arguments);
+      if (trip.counter_bytes() > 0) {
+        arguments.counters = reinterpret_cast<unsigned*>(scratch() + sweep.scratch_bytes);
+        launch.counters = {arguments.counters, trip.counter_bytes() / sizeof(unsigned)};
+      }
+      for (std::size_t pass = 0; pass < trip.passes.size(); ++pass) {
+        const planner::Job& job = trip.passes[pass].job;
+        aim(arguments.passes[pass].input, job.from);
+        aim(arguments.passes[pass].output, job.to);
+        equip_callback(job.input, call.load, arguments.passes[pass].input, launch);
+        equip_callback(job.output, call.store, arguments.passes[pass].output, launch);
+      }
+      if (index == 0) arguments.passes[0].input_sign = sign;
+      if (index + 1 == trips.size()) arguments.passes[trip.passes.size() - 1].output_factors = {scale, scale * sign};
+      trips[index].kernel->launch(launch, &arguments);
     }
   }
 
   planner::Recipe recipe_;
   Device& device_;
-  std::vector<std::vector<ReadyPass>> passes_;  ///< For each sweep.
+  std::vector<std::vector<ReadyTrip>> trips_;  ///< For each sweep.
 };
 
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, const Access& input, const Access& output,
                                         Device& device, TableStore& tables) {
-  if (recipe.sweeps.front().passes.front().job.precision == Precision::float32) {
+  if (recipe.sweeps.front().trips.front().passes.front().job.precision == Precision::float32) {
     return std::make_unique<RecipeExecutor<float>>(recipe, input, output, device, tables);
   }
   return std::make_unique<RecipeExecutor<double>>(recipe, input, output, device, tables);

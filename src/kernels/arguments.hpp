@@ -1,4 +1,4 @@
-// The run-time description of a pass: whatever can change without costing a new kernel.
+// The run-time description of a launch: whatever can change without costing a new kernel.
 #pragma once
 
 #include "kernels/complex.hpp"
@@ -7,6 +7,7 @@
 namespace fusefft::kernel {
 
 inline constexpr int most_line_axes = 6;
+inline constexpr int most_passes = 3;          ///< In one launch.
 inline constexpr int callback_alignment = 16;  ///< Of a callback's shared memory.
 
 /// An axis of the data that a pass does not transform.
@@ -59,6 +60,34 @@ struct Arguments {
   Index line_count = 0;
   LineAxis line_axes[most_line_axes] = {};  ///< Fastest first.
   Divisor line_divisors[most_line_axes] = {};
+};
+
+/// The order of work for passes that meet in the cache. chain.hpp explains it.
+struct Timetable {
+  unsigned slabs = 0;
+  unsigned rounds_per_slab = 0;
+  unsigned lag = 0;         ///< How many rounds each pass is behind the one before.
+  unsigned ring_slabs = 0;  ///< How many slabs the passes have room for between them.
+  Index slab_elements = 0;  ///< In that ring.
+  unsigned tiles_per_round[most_passes] = {};
+  Index lines_per_slab[most_passes] = {};
+};
+
+/// The tile that a block of such a launch has drawn.
+struct Assignment {
+  Index first_line = 0;
+  Index ring_shift = 0;       ///< From where its slab would be if all had room, to where it is.
+  unsigned* tally = nullptr;  ///< To add 1 to when it is done, if any block will ask.
+  int lines = 0;
+  int pass = 0;
+};
+
+/// A kernel's argument. One for more passes starts with the same bytes.
+template <class Real, int Passes>
+struct LaunchArguments {
+  Timetable timetable = {};
+  unsigned* counters = nullptr;  ///< Zero at the start: the next ticket, then the finished tiles by slab and pass.
+  Arguments<Real> passes[Passes] = {};
 };
 
 }  // namespace fusefft::kernel

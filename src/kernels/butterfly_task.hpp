@@ -6,8 +6,8 @@
 
 namespace fusefft::kernel {
 
-/// One butterfly of a step. The first step of a pass reads global memory and the last writes it; all other traffic
-/// goes through the tile in shared memory.
+/// One butterfly of a step. The first step of a pass reads its input port and the last writes its output port; all
+/// other traffic goes through the tile in shared memory.
 template <class Pass, int StepIndex>
 class ButterflyTask {
   using Real = typename Pass::Real;
@@ -45,13 +45,21 @@ class ButterflyTask {
   }
 
   FUSEFFT_INLINE void finish(Value (&values)[size]) const {
+    compute(values);
+    put(values);
+  }
+
+  FUSEFFT_INLINE void compute(Value (&values)[size]) const {
     if constexpr (first && !holds_reals<End::input>) {
       for_each_site<End::input>([&](const auto& site, int i) { values[i] = after_fetch(arguments_, site, values[i]); });
       twiddle_at<End::input>(values);
     }
     transform(values);
+    if constexpr (last) twiddle_at<End::output>(values);
+  }
+
+  FUSEFFT_INLINE void put(Value (&values)[size]) const {
     if constexpr (last) {
-      twiddle_at<End::output>(values);
       for_each_site<End::output>([&](const auto& site, int i) {
         if constexpr (holds_reals<End::output>) {
           store(arguments_, site, Value{packed_real(values, i), 0});

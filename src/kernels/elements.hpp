@@ -1,4 +1,4 @@
-// One element, real or complex, between global memory and a register.
+// One element, real or complex, between memory and a register.
 #pragma once
 
 #include "kernels/arguments.hpp"
@@ -26,34 +26,52 @@ FUSEFFT_INLINE void* shared_memory_of_callback(const Array& array) {
   return array.callback_shared < 0 ? nullptr : static_cast<char*>(shared_memory()) + array.callback_shared;
 }
 
+// Where passes meet in the L2 cache, all but what is on its way between them should leave it first.
+
 template <class Pass, class Value>
 FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
   constexpr Medium medium = Pass::shape.input.medium;
-  if constexpr (medium == Medium::callback) {
+  constexpr bool last_use = Pass::shape.meeting == Meeting::cache;
+  if constexpr (Pass::shape.is_inbox(Pass::shape.input)) {
+    return static_cast<const Value*>(shared_memory())[static_cast<int>(offset)];
+  } else if constexpr (medium == Medium::callback) {
     return bit_cast<Value>(Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
     return widen<medium>(static_cast<const Narrow*>(array.address)[offset]);
   } else if constexpr (is_narrow(medium)) {
-    const unsigned pair = static_cast<const unsigned*>(array.address)[offset];
+    const unsigned pair = read_global<last_use, false>(static_cast<const unsigned*>(array.address) + offset);
     return {widen<medium>(static_cast<Narrow>(pair)), widen<medium>(static_cast<Narrow>(pair >> 16))};
   } else {
-    const Value* element = static_cast<const Value*>(array.address) + offset;
-    return medium == Medium::shared_sectors ? read_with_neighbours(element) : *element;
+    return read_global < last_use,
+           medium == Medium::shared_sectors > (static_cast<const Value*>(array.address) + offset);
   }
 }
 
 template <class Pass, class Value>
 FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value) {
   constexpr Medium medium = Pass::shape.output.medium;
+  constexpr bool last_use = Pass::shape.meeting == Meeting::cache && !Pass::shape.output.inner;
   if constexpr (medium == Medium::callback) {
     Pass::store(array.address, offset, value, array.callback_info, shared_memory_of_callback(array));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
     static_cast<Narrow*>(array.address)[offset] = round_to<medium>(value);
   } else if constexpr (is_narrow(medium)) {
-    static_cast<unsigned*>(array.address)[offset] = round_to<medium>(value.re) | unsigned{round_to<medium>(value.im)}
-                                                                                     << 16;
+    write_global<last_use>(static_cast<unsigned*>(array.address) + offset,
+                           round_to<medium>(value.re) | unsigned{round_to<medium>(value.im)} << 16);
   } else {
-    static_cast<Value*>(array.address)[offset] = value;
+    write_global<last_use>(static_cast<Value*>(array.address) + offset, value);
+  }
+}
+
+/// Puts a bin of one of the entry's lines into the inbox of the block that will transform across the lines.
+template <class Pass, class Value>
+FUSEFFT_INLINE void send(unsigned bin, unsigned line, Value value) {
+  constexpr Cluster cluster = Pass::shape.cluster;
+  Value* slots = static_cast<Value*>(shared_memory()) + line * cluster.point_pitch;
+  if constexpr (cluster.blocks == 1) {
+    slots[bin * cluster.line_pitch] = value;
+  } else {
+    write_to_block(bin / cluster.inbox_lines, slots + bin % cluster.inbox_lines * cluster.line_pitch, value);
   }
 }
 

@@ -3,6 +3,9 @@
 
 #include "kernels/portable.hpp"
 
+#ifndef XNA
+#define XNA ""
+#endif
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" __global__ __launch_bounds__(threads, resident_blocks) void
 #define FUSEFFT_BY_VALUE(Type) const __grid_constant__ Type  // so that references to an argument do not copy it
 
@@ -33,6 +36,13 @@ FUSEFFT_INLINE void* shared_memory() {
   return bytes;
 }
 
+/// One for all threads of a block, beside `shared_memory`.
+template <class Type>
+FUSEFFT_INLINE Type& block_variable() {
+  __shared__ __align__(16) unsigned char bytes[sizeof(Type)];
+  return *reinterpret_cast<Type*>(bytes);
+}
+
 /// Tables never change while a kernel runs, so these reads may move ahead of any write.
 FUSEFFT_INLINE int read_table(const int* entry) { return __ldg(entry); }
 
@@ -48,24 +58,64 @@ FUSEFFT_INLINE Pair<double> read_table(const Pair<double>* entry) {
   return {value.x, value.y};
 }
 
-/// A read that also brings the 256 bytes around it into the L2 cache, so that DRAM serves them in one burst.
-template <class Value>
-FUSEFFT_INLINE Value read_with_neighbours(const Value* address) {
-#if __CUDA_ARCH__ >= 800
-  unsigned words[sizeof(Value) / 4];
-  if constexpr (sizeof(Value) == 4) {
-    asm volatile("ld.global.L2::256B.b32 %0, [%1];" : "=r"(words[0]) : "l"(address));
-  } else if constexpr (sizeof(Value) == 8) {
-    asm volatile("ld.global.L2::256B.v2.b32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
-  } else {
-    asm volatile("ld.global.L2::256B.v4.b32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                 : "l"(address));
+// An instruction on the 1, 2 or 4 `words` of a value. Operand 4 is `address`, and operand 5 is `extra`.
+#define FUSEFFT_BY_SIZE(statement, instruction, extra)           \
+  if constexpr (sizeof(Value) == 4) {                            \
+    statement(instruction ".b32", "%0", extra);                  \
+  } else if constexpr (sizeof(Value) == 8) {                     \
+    statement(instruction ".v2.b32", "{%0, %1}", extra);         \
+  } else {                                                       \
+    statement(instruction ".v4.b32", "{%0, %1, %2, %3}", extra); \
   }
-  return bit_cast<Value>(words);
-#else
-  return *address;
+#define FUSEFFT_READ(instruction, registers, extra)                             \
+  asm volatile(instruction " " registers ", [%4]" extra ";"                     \
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) \
+               : "l"(address), "l"(evict_first()))
+#define FUSEFFT_WRITE(instruction, registers, extra)                                                                   \
+  asm volatile(instruction " [%4], " registers extra ";" ::"r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]), \
+               "l"(address), "l"(evict_first()))
+
+#if __CUDA_ARCH__ >= 800
+FUSEFFT_INLINE unsigned long evict_first() {
+  unsigned long policy = 0;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+  return policy;
+}
 #endif
+
+/// @tparam LastUse     Makes it the first to leave the L2 cache.
+/// @tparam Neighbours  Also brings the 256 bytes around it into that cache, so that DRAM serves them in one burst.
+template <bool LastUse, bool Neighbours, class Value>
+FUSEFFT_INLINE Value read_global(const Value* address) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (LastUse || Neighbours) {
+    unsigned words[4];
+    if constexpr (!LastUse) {
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::256B", "")
+    } else if constexpr (!Neighbours) {
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global" XNA ".L2::cache_hint", ", %5")
+    } else {
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global" XNA ".L2::cache_hint.L2::256B", ", %5")
+    }
+    Value value;
+    memcpy(&value, words, sizeof(Value));
+    return value;
+  }
+#endif
+  return *address;
+}
+
+template <bool LastUse, class Value>
+FUSEFFT_INLINE void write_global(Value* address, Value value) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (LastUse) {
+    unsigned words[4] = {};
+    memcpy(words, &value, sizeof(Value));
+    FUSEFFT_BY_SIZE(FUSEFFT_WRITE, "st.global.L2::cache_hint", ", %5")
+    return;
+  }
+#endif
+  *address = value;
 }
 
 FUSEFFT_INLINE float from_float16(unsigned short bits) {
@@ -88,6 +138,48 @@ FUSEFFT_INLINE void prefetch(const char* address, unsigned bytes) {
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
 #endif
 }
+
+FUSEFFT_INLINE unsigned draw_ticket(unsigned* counter) { return atomicAdd(counter, 1); }
+
+/// Adds 1. Whoever then sees that with `wait_for_count` is ordered after all that this block did before its last
+/// barrier.
+FUSEFFT_INLINE void count_as_done(unsigned* counter) {
+  asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+}
+
+FUSEFFT_INLINE void wait_for_count(const unsigned* counter, unsigned count) {
+  unsigned seen = 0;
+  while (seen < count) asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+}
+
+#if __CUDA_ARCH__ >= 900
+/// Once they have waited, other blocks may overwrite what this thread has read of its own shared memory. Without the
+/// fence they can overtake a read that is still queued. A release of everything would also wait for global memory.
+FUSEFFT_INLINE void arrive_after_reading() {
+  asm volatile("fence.release.sync_restrict::shared::cta.cluster; barrier.cluster.arrive.relaxed;" ::: "memory");
+}
+
+FUSEFFT_INLINE void arrive_after_writing() { asm volatile("barrier.cluster.arrive.release;" ::: "memory"); }
+FUSEFFT_INLINE void wait_for_cluster() { asm volatile("barrier.cluster.wait.acquire;" ::: "memory"); }
+
+/// Writes to the shared memory of a block of this cluster, at the place that `slot` is in our own.
+template <class Value>
+FUSEFFT_INLINE void write_to_block(unsigned rank, Value* slot, Value value) {
+  unsigned address = __cvta_generic_to_shared(slot);
+  asm volatile("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+  if constexpr (sizeof(Value) == 8) {
+    asm volatile("st.shared::cluster.v2.f32 [%0], {%1, %2};" ::"r"(address), "f"(value.re), "f"(value.im));
+  } else {
+    asm volatile("st.shared::cluster.v2.f64 [%0], {%1, %2};" ::"r"(address), "d"(value.re), "d"(value.im));
+  }
+}
+#else
+// Older GPUs run clusters of one block alone, which call none of these.
+void arrive_after_reading();
+void arrive_after_writing();
+void wait_for_cluster();
+void write_to_block(...);
+#endif
 
 /// From sm_90, a kernel may start while the one before it on the stream is finishing. It then waits here, before it
 /// touches any data, and lets its own successor start likewise.

@@ -12,25 +12,45 @@ struct Line {
   Index position = 0;  ///< Of its first point along the long axis.
 };
 
+template <class Pass>
+FUSEFFT_INLINE int line_in_entry(int line_in_tile) {
+  return block_index() % Pass::shape.cluster.blocks * Pass::shape.lengths[line_axis] + line_in_tile;
+}
+
 /// Lines are numbered straight through all line axes, so tiles are full whatever those axes' lengths.
 template <class Pass>
 FUSEFFT_INLINE Index line_number(int line_in_tile) {
   constexpr Index lines = Pass::shape.lengths[line_axis];
+  constexpr Cluster cluster = Pass::shape.cluster;
+  if constexpr (Pass::shape.meeting == Meeting::cache) return block_variable<Assignment>().first_line + line_in_tile;
+  if constexpr (Pass::shape.meeting == Meeting::cluster) {
+    return block_index() / cluster.blocks * Index{cluster.lines} + line_in_entry<Pass>(line_in_tile);
+  }
   return block_index() * lines + line_in_tile;
 }
 
-/// False for the spare lines of the last tile.
+/// False for the spare lines of the last tile of the launch, or of a slab or an entry.
 template <class Pass, class Real>
 FUSEFFT_INLINE bool line_exists(const Arguments<Real>& arguments, int line_in_tile) {
   constexpr int lines = Pass::shape.lengths[line_axis];
+  constexpr Cluster cluster = Pass::shape.cluster;
+  if constexpr (Pass::shape.meeting == Meeting::cluster) {
+    return lines * cluster.blocks == cluster.lines || line_in_entry<Pass>(line_in_tile) < cluster.lines;
+  }
+  if constexpr (lines == 1) return true;
+  if constexpr (Pass::shape.meeting == Meeting::cache) return line_in_tile < block_variable<Assignment>().lines;
   const Index left = arguments.line_count - line_number<Pass>(0);
-  return lines == 1 || line_in_tile < (left < lines ? static_cast<int>(left) : lines);
+  return line_in_tile < (left < lines ? static_cast<int>(left) : lines);
 }
 
 template <class Pass, class Real>
 FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
   constexpr int count = Pass::shape.line_axis_count;
   Line line{.input_offset = arguments.input.start, .output_offset = arguments.output.start};
+  if constexpr (Pass::shape.meeting == Meeting::cache) {
+    if constexpr (Pass::shape.input.inner) line.input_offset += block_variable<Assignment>().ring_shift;
+    if constexpr (Pass::shape.output.inner) line.output_offset += block_variable<Assignment>().ring_shift;
+  }
   FUSEFFT_UNROLL
   for (int axis = 0; axis < count; ++axis) {
     const LineAxis& along = arguments.line_axes[axis];

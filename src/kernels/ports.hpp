@@ -29,7 +29,7 @@ template <class Pass, class Real>
 FUSEFFT_INLINE Complex<Real> after_fetch(const Arguments<Real>& arguments, const Site<Pass, End::input>& site,
                                          Complex<Real> value) {
   constexpr Port port = Pass::shape.input;
-  if constexpr (port.values != Values::real) value.im *= arguments.input_sign;
+  if constexpr (port.values != Values::real && !port.inner) value.im *= arguments.input_sign;
   if constexpr (port.values == Values::half_spectrum) {
     // Only the real part of the result is kept, and to that a bin adds as much as its mirror. So where both have a
     // slot, one takes twice the bin and the other nothing.
@@ -62,7 +62,11 @@ FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End
   }
   if (!wanted) return;
   const Complex<Real> factors = arguments.output_factors;
-  if constexpr (port.values == Values::real) {
+  if constexpr (Pass::shape.is_inbox(port)) {
+    send<Pass>(offset, line_in_entry<Pass>(site.point().index[line_axis]), value);
+  } else if constexpr (port.inner) {
+    write_element<Pass>(arguments.output, offset, value);
+  } else if constexpr (port.values == Values::real) {
     write_element<Pass>(arguments.output, offset, value.re * factors.re);
   } else {
     write_element<Pass>(arguments.output, offset, Complex<Real>{value.re * factors.re, value.im * factors.im});

@@ -49,4 +49,29 @@ FUSEFFT_INLINE void run_tasks(const Arguments<typename Pass::Real>& arguments) {
   }
 }
 
+/// For a step that writes where others read. Each thread holds all its values at once, and calls `have_read` when it
+/// has them and `may_write` before it gives them up.
+template <class Pass, class Task, class Signal, class Wait>
+FUSEFFT_INLINE void run_tasks_at_once(const Arguments<typename Pass::Real>& arguments, const Signal& have_read,
+                                      const Wait& may_write) {
+  constexpr int threads = Pass::shape.threads;
+  constexpr int rounds = (Task::count + threads - 1) / threads;
+  Complex<typename Pass::Real> held[rounds][Task::size] = {};
+  const auto for_each_task = [&](const auto& body) {
+    const unsigned thread = thread_index<threads>();
+    FUSEFFT_UNROLL
+    for (int round = 0; round < rounds; ++round) {
+      const unsigned number = thread + round * threads;
+      if (round >= Task::count / threads && number >= Task::count) continue;
+      const Task task(arguments, number);
+      if (task.is_needed()) body(task, held[round]);
+    }
+  };
+  for_each_task([](const Task& task, auto& values) { task.fetch(values); });
+  have_read();
+  for_each_task([](const Task& task, auto& values) { task.compute(values); });
+  may_write();
+  for_each_task([](const Task& task, auto& values) { task.put(values); });
+}
+
 }  // namespace fusefft::kernel

@@ -1,4 +1,4 @@
-// The compile-time description of a pass. The planner fills one in, and a kernel is `run_pass` applied to it.
+// The compile-time description of a pass. The planner fills one in for each pass of a kernel.
 //
 // A block works on a tile: a few lines, each a small array of up to three axes. Every axis is split into digits, one
 // for each radix, so the tile is an array indexed by digits. A step runs the butterflies along one digit and leaves
@@ -70,11 +70,29 @@ enum class Medium {
 
 constexpr bool is_narrow(Medium medium) { return medium == Medium::float16 || medium == Medium::bfloat16; }
 
-/// One end of a pass in global memory, and the stages that values go through there. Stages concern axis 0.
+/// Where the passes of one launch hand their results on.
+enum class Meeting {
+  none,     ///< The launch has one pass.
+  cluster,  ///< In the shared memory of a cluster of blocks: see cluster.hpp.
+  cache,    ///< In global memory, soon enough for it to stay in the L2 cache: see chain.hpp.
+};
+
+/// Two passes over one batch entry, in which the bins of the first are the lines of the second and the other way round.
+/// The first writes straight into an inbox in the block that has each line.
+struct Cluster {
+  int blocks = 1;
+  int lines = 0;        ///< That this pass has in the entry. The blocks take them in order.
+  int inbox_lines = 0;  ///< How many of the second pass's lines a block has.
+  int line_pitch = 0;   ///< In the inbox.
+  int point_pitch = 0;
+};
+
+/// One end of a pass, and the stages that values go through there. Stages concern axis 0.
 struct Port {
   Values values = Values::complex;
   Medium medium = Medium::plain;
   Domain domain = Domain::signal;
+  bool inner = false;        ///< Between two passes of one launch.
   bool unit_stride = false;  ///< Along axis 0, which makes every offset within a butterfly a constant.
   bool twiddle = false;      ///< The twiddle between two passes of a long axis.
   bool chirp = false;        ///< Bluestein's chirp, with zero padding on the way in and cropping on the way out.
@@ -86,6 +104,8 @@ struct Shape {
   int resident_blocks = 1;   ///< How many should fit a multiprocessor, which caps the registers.
   int points_in_flight = 0;  ///< How many a thread fetches before it works on any.
   int slots = 0;             ///< Complex values of shared memory.
+  Meeting meeting = Meeting::none;
+  Cluster cluster = {};
 
   int axis_count = 0;
   int lengths[most_tile_axes + 1] = {1, 1, 1, 1};  ///< The last is the number of lines.
@@ -110,6 +130,13 @@ struct Shape {
     int count = 1;
     for (int digit = 0; digit < digit_count; ++digit) count *= digits[digit].extent();
     return count;
+  }
+
+  constexpr bool is_inbox(const Port& port) const { return port.inner && meeting == Meeting::cluster; }
+
+  /// Whether a step reads or writes an inbox.
+  constexpr bool exchanges(int step) const {
+    return (step == 0 && is_inbox(input)) || (step + 1 == step_count && is_inbox(output));
   }
 
   /// The number of elements that a tile has along `axis` in global memory.

@@ -1,4 +1,4 @@
-// Where a point of the tile is in global memory, and what it means there.
+// Where a point of the tile is in global memory or an inbox, and what it means there.
 #pragma once
 
 #include "kernels/lines.hpp"
@@ -52,6 +52,7 @@ class Site {
     return !port.chirp || position() < length();
   }
 
+  /// On the way into an inbox, this is the number of the bin among those of its line.
   FUSEFFT_INLINE Index offset() const { return offset_; }
 
   /// True if the bin that mirrors this one is computed too. All others stand in for their mirror.
@@ -79,6 +80,7 @@ class Site {
 
  private:
   static constexpr bool is_long = Pass::shape.part_of_long_axis;
+  static constexpr bool is_inbox = Pass::shape.is_inbox(port);
 
   FUSEFFT_INLINE auto length() const {
     if constexpr (is_long) {
@@ -89,10 +91,18 @@ class Site {
     }
   }
 
-  FUSEFFT_INLINE Index line_offset() const { return At == End::input ? line_.input_offset : line_.output_offset; }
+  FUSEFFT_INLINE Index line_offset() const {
+    if constexpr (is_inbox) return At == End::input ? point_.index[line_axis] * Pass::shape.cluster.line_pitch : 0;
+    return At == End::input ? line_.input_offset : line_.output_offset;
+  }
 
   template <int Axis>
   FUSEFFT_INLINE Index offset_along(Index steps) const {
+    if constexpr (is_inbox) {
+      constexpr int weight =
+          (Axis > 0 ? Pass::shape.stored_length(port, 0) : 1) * (Axis > 1 ? Pass::shape.lengths[1] : 1);
+      return steps * weight * (At == End::input ? Pass::shape.cluster.point_pitch : 1);
+    }
     if constexpr (Axis == 0 && port.unit_stride) return steps;
     return steps * (At == End::input ? arguments_.input : arguments_.output).strides[Axis];
   }

@@ -132,11 +132,12 @@ class BankModel {
 }  // namespace
 
 int bare_slots(const Shape& shape) {
-  if (shape.step_count == 1) return 0;
+  if (shape.step_count == 1 && !shape.is_inbox(shape.input)) return 0;
   return shape.point_count() + (shape.rader ? shape.lengths[kernel::line_axis] : 0);
 }
 
 double lay_out_slots(const Job& job, Shape& shape, int most_slots) {
+  shape.slots = bare_slots(shape);
   if (shape.step_count == 1) return 1;
   BankModel model(job, shape);
   const double bare = bare_slots(shape);

@@ -1,7 +1,7 @@
 // Placing a tile in shared memory so that its steps meet few bank conflicts.
 #pragma once
 
-#include "planner/recipe.hpp"
+#include "planner/job.hpp"
 
 namespace fusefft::planner {
 

@@ -2,6 +2,7 @@
 // multiplications by a chirp. The convolution may be padded to whichever length is fastest.
 #include "planner/long_axis.hpp"
 #include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
 
 namespace fusefft::planner {
@@ -67,7 +68,9 @@ std::optional<Sweep> convolve_in_passes(const Transform& transform, const Factor
   middle.position_stride = earlier;
   outward.push_back(middle);
   outward.insert(outward.end(), homeward.begin(), homeward.end());
-  return sweep_of(outward, gpu, scratch.bytes);
+  std::optional<Sweep> best = sweep_apart(outward, gpu, scratch.bytes);
+  keep_faster(best, sweep_in_one_trip(outward, transform, gpu, scratch.bytes));
+  return best;
 }
 
 }  // namespace
@@ -76,7 +79,7 @@ std::optional<Sweep> try_bluestein(const Transform& transform, const GpuModel& g
   if (!needs_convolution(transform)) return std::nullopt;
   std::optional<Sweep> best;
   for (const std::int64_t padded : convolution_lengths(transform)) {
-    keep_faster(best, sweep_of({convolution_job(transform, padded)}, gpu));
+    keep_faster(best, sweep_apart({convolution_job(transform, padded)}, gpu));
   }
   return best;
 }

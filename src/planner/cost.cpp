@@ -1,66 +1,85 @@
 #include "planner/cost.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace fusefft::planner {
 namespace {
 
-double bytes_per_cycle(const GpuModel& gpu) {
-  return 1000.0 * gpu.gigabytes_per_second / gpu.megahertz / gpu.multiprocessors;
+double bytes_per_cycle(const GpuModel& gpu) { return 1000.0 * gpu.gigabytes_per_second / gpu.megahertz; }
+
+/// Of one block.
+double dram_bytes(const Workload& work, const CostModel& costs) {
+  const Traffic& input = work.input;
+  const Traffic& output = work.output;
+  const double read = costs.byte * input.bytes + costs.input_segment * input.segments +
+                      costs.ragged_input_segment * input.ragged_segments;
+  const double written = costs.byte * output.bytes + costs.output_segment * output.segments +
+                         costs.ragged_output_segment * output.ragged_segments +
+                         costs.extra_line_write * (output.cache_lines - output.bytes / cache_line_bytes) +
+                         costs.extra_sector_write * (output.sectors - output.bytes / sector_bytes);
+  const double spilled =
+      std::clamp(costs.spill * (work.live_share + costs.stale_weight * work.stale_share - costs.safe_share), 0.0, 1.0);
+  return read * (input.cached > 0 ? spilled : 1) + written * (output.cached > 0 ? spilled : 1);
+}
+
+double link_cycles(const Workload& work, const CostModel& costs) {
+  return costs.link_input_sector * work.input.bytes / sector_bytes + costs.link_output_sector * work.output.sectors +
+         costs.link_input_line * work.input.cache_lines + costs.link_output_line * work.output.cache_lines +
+         costs.link_sent_sector * work.sent_sectors + costs.link_sent_piece * work.sent_pieces;
+}
+
+double latency_of(const Workload& work, const CostModel& costs) {
+  if (work.input.cached > 0) return costs.cached_latency;
+  return work.prefetched > 0 ? costs.prefetched_latency : costs.latency;
+}
+
+double turn_cycles(const Workload& work, const CostModel& costs) {
+  return costs.instruction * work.instructions + costs.shared_cycle * work.shared_cycles +
+         costs.cache_line * (work.input.cache_lines + work.output.cache_lines) +
+         costs.input_sector * work.input.sectors + costs.output_sector * work.output.sectors +
+         costs.sent_sector * work.sent_sectors + costs.table_byte * work.table_bytes +
+         latency_of(work, costs) * costs.line_in_flight * work.input.cache_lines / work.cache_bytes;
+}
+
+double wait_cycles(const Workload& work, const CostModel& costs) {
+  const double cluster =
+      work.cluster_blocks > 1 ? costs.cluster_barrier + costs.cluster_member * work.cluster_blocks : 0;
+  return latency_of(work, costs) * work.fetch_rounds + costs.step * work.steps +
+         costs.serial_instruction * work.serial_instructions + costs.block_instruction * work.instructions +
+         costs.ticket * work.chained + (work.stale_share > 0 ? costs.ring : 0) + cluster +
+         costs.sending * work.sent_sectors;
+}
+
+/// From -1 to 1, and unrelated for any two workloads or cost models.
+double scatter(const Workload& work, const CostModel& costs) {
+  return std::sin(costs.launch * (work.serial_instructions + work.resident_blocks) + work.blocks);
 }
 
 }  // namespace
 
-const CostModel fitted_model{
-    .launch = 3580,
-    .sharpness = 9.61,
-    .byte = 1.12,
-    .input_segment = 13,
-    .output_segment = 6.97,
-    .ragged_input_segment = 10.1,
-    .ragged_output_segment = 17.8,
-    .extra_line_write = 6.25,
-    .extra_sector_write = 64.3,
-    .instruction = 0.0697,
-    .shared_cycle = 0.452,
-    .cache_line = 0.149,
-    .input_sector = 0.0752,
-    .output_sector = 1.36,
-    .table_byte = 0.00233,
-    .line_in_flight = 116,
-    .latency = 956,
-    .prefetched_latency = 172,
-    .step = 40,
-    .serial_instruction = 1.26,
-    .block_instruction = 0.184,
-};
-
-double predict_microseconds(const Workload& work, const GpuModel& gpu, const CostModel& model) {
-  const Traffic& input = work.input;
-  const Traffic& output = work.output;
-  const double bytes = model.byte * (input.bytes + output.bytes) + model.input_segment * input.segments +
-                       model.output_segment * output.segments + model.ragged_input_segment * input.ragged_segments +
-                       model.ragged_output_segment * output.ragged_segments +
-                       model.extra_line_write * (output.cache_lines - output.bytes / cache_line_bytes) +
-                       model.extra_sector_write * (output.sectors - output.bytes / sector_bytes);
-  const double latency = std::lerp(model.latency, model.prefetched_latency, work.prefetched);
-  const double turn = model.instruction * work.instructions + model.shared_cycle * work.shared_cycles +
-                      model.cache_line * (input.cache_lines + output.cache_lines) + model.input_sector * input.sectors +
-                      model.output_sector * output.sectors + model.table_byte * work.table_bytes +
-                      latency * model.line_in_flight * input.cache_lines / work.cache_bytes;
-  const double wait = latency * work.fetch_rounds + model.step * work.steps +
-                      model.serial_instruction * work.serial_instructions + model.block_instruction * work.instructions;
-
-  const double blocks = work.blocks / gpu.multiprocessors;
-  const double memory = blocks * bytes / bytes_per_cycle(gpu);
-  const double processor = std::ceil(blocks) * turn + std::ceil(blocks / work.resident_blocks) * wait;
-  const double cycles = memory * std::pow(1 + std::pow(processor / memory, model.sharpness), 1 / model.sharpness);
-  return (model.launch + cycles) / gpu.megahertz;
+double predict_microseconds(std::span<const Workload> passes, const GpuModel& gpu) {
+  const CostModel& costs = gpu.costs;
+  double dram = 0;
+  double link = 0;
+  double processor = 0;
+  for (const Workload& work : passes) {
+    const double blocks = work.blocks / work.multiprocessors;
+    dram += work.blocks * dram_bytes(work, costs) / bytes_per_cycle(gpu);
+    link += blocks * link_cycles(work, costs);
+    processor += std::ceil(blocks) * turn_cycles(work, costs) +
+                 std::ceil(blocks / work.resident_blocks) * wait_cycles(work, costs);
+  }
+  const double sum = 1 + std::pow(dram / processor, costs.sharpness) + std::pow(link / processor, costs.sharpness);
+  const Workload& first = passes.front();
+  const double cycles = costs.launch + costs.clearing * first.chained +
+                        (first.cluster_blocks > 1 ? costs.cluster_launch : 0) +
+                        processor * std::pow(sum, 1 / costs.sharpness);
+  return cycles / gpu.megahertz * (gpu.jitter == 0 ? 1 : 1 + gpu.jitter * scatter(first, costs));
 }
 
 double copy_microseconds(double bytes, const GpuModel& gpu) {
-  const double cycles = 2 * bytes * fitted_model.byte / gpu.multiprocessors / bytes_per_cycle(gpu);
-  return (fitted_model.launch + cycles) / gpu.megahertz;
+  return (gpu.costs.launch + 2 * bytes * gpu.costs.byte / bytes_per_cycle(gpu)) / gpu.megahertz;
 }
 
 }  // namespace fusefft::planner

@@ -4,9 +4,11 @@
 // For real input the first pass is a real transform and keeps N1 / 2 + 1 bins, so all passes move half the data. The
 // last one stores each bin beyond N / 2 as the conjugate of its mirror.
 #include <algorithm>
+#include <numeric>
 
 #include "planner/long_axis.hpp"
 #include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
 
 namespace fusefft::planner {
@@ -57,6 +59,31 @@ Job later_pass(const Job& whole, const Scratch& scratch, const Factors& factors,
   return reversed(job);
 }
 
+/// Of three passes, the two that do not touch the last factor's axis meet in the cache, a few of its points at a time.
+std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& transform, const GpuModel& gpu,
+                                        std::int64_t scratch_bytes) {
+  const bool to_real = transform.kind == Kind::complex_to_real;
+  const auto lone = to_real ? jobs.begin() : jobs.end() - 1;
+  std::optional<Sweep> rest = sweep_apart({*lone}, gpu);
+  jobs.erase(lone);
+  // Enough to fill a cache line in the array that has them side by side.
+  std::int64_t width = cache_line_bytes / element_bytes(transform, to_real ? Side::output : Side::input);
+  while (jobs.front().lines.back().length % width != 0) --width;
+
+  for (Job& job : jobs) {
+    const kernel::LineAxis whole = job.lines.back();
+    job.lines.back().length = width;
+    job.lines.insert(job.lines.begin(),
+                     factor_axis(whole.length / width, width * whole.input_stride, width * whole.output_stride));
+  }
+  std::vector<std::size_t> entry_axes(transform.batch.size() + 1);
+  std::iota(entry_axes.begin(), entry_axes.end(), 0);
+  std::optional<Sweep> sweep = sweep_as_chain(jobs, entry_axes, gpu, scratch_bytes);
+  if (!sweep || !rest) return std::nullopt;
+  sweep->trips.insert(to_real ? sweep->trips.begin() : sweep->trips.end(), rest->trips.front());
+  return sweep;
+}
+
 std::optional<Sweep> transform_in_passes(const Transform& transform, const Factors& factors, const GpuModel& gpu) {
   const bool to_real = transform.kind == Kind::complex_to_real;
   const Job whole = to_real ? reversed(job_of(transform)) : job_of(transform);
@@ -76,7 +103,11 @@ std::optional<Sweep> transform_in_passes(const Transform& transform, const Facto
     std::ranges::reverse(jobs);
     std::ranges::transform(jobs, jobs.begin(), reversed);
   }
-  return sweep_of(jobs, gpu, scratch.bytes);
+  std::optional<Sweep> best;
+  if (jobs.size() == 2) best = sweep_in_one_trip(jobs, transform, gpu, scratch.bytes);
+  if (jobs.size() == 3 && !transform.least_work_area) best = chain_two_of_three(jobs, transform, gpu, scratch.bytes);
+  keep_faster(best, sweep_apart(jobs, gpu, scratch.bytes));
+  return best;
 }
 
 }  // namespace

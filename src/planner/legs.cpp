@@ -2,25 +2,31 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 
 #include "planner/cost.hpp"
 #include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
 namespace {
 
 std::optional<Sweep> best_sweep(const Transform& transform, const GpuModel& gpu) {
-  std::optional<Sweep> best;
-  for (const Rule rule : {try_one_tile, try_rader, try_bluestein}) keep_faster(best, rule(transform, gpu));
-  if (best && transform.least_work_area) return best;
+  std::optional<Sweep> one_pass = try_one_pass(transform, gpu);
+  if (one_pass && transform.least_work_area) return one_pass;
 
-  // Several passes need scratch, which cuFFT programs do not expect for short lengths, so they must win clearly.
   const auto bytes = static_cast<double>(point_count(complex_axes(transform)) * complex_bytes(transform.precision));
-  const double trip = copy_microseconds(bytes, gpu);
-  if (!best || best->microseconds() > 2.2 * trip) keep_faster(best, try_four_step(transform, gpu));
-  if (!best || best->microseconds() > 6 * trip) keep_faster(best, try_long_bluestein(transform, gpu));
-  return best;
+  const double trips = one_pass ? one_pass->microseconds() / copy_microseconds(bytes, gpu) : INFINITY;
+  std::optional<Sweep> several;
+  if (trips > 1.2) {
+    for (const Rule rule : {try_planes, try_four_step}) keep_faster(several, rule(transform, gpu));
+  }
+  if (trips > 4) keep_faster(several, try_long_bluestein(transform, gpu));
+  if (!one_pass || !several) return one_pass ? one_pass : several;
+  // cuFFT programs expect no work area for short lengths, so what needs one must win clearly.
+  const double margin = several->work_bytes() > 0 ? 1.15 : 1;
+  return margin * several->microseconds() < one_pass->microseconds() ? several : one_pass;
 }
 
 /// The share of the batch that a sweep can take at a time and keep within the limits.
@@ -29,7 +35,7 @@ double share_that_fits(const Sweep& sweep, std::int64_t entries, const GpuModel&
   const std::int64_t most_scratch =
       std::clamp(sweep.scratch_bytes / entries * 128, gpu.scratch_bytes, 8 * gpu.scratch_bytes);
   double share = static_cast<double>(most_scratch) / static_cast<double>(std::max(sweep.scratch_bytes, most_scratch));
-  for (const Pass& pass : sweep.passes) share = std::min(share, INT_MAX / static_cast<double>(pass.blocks() + 1));
+  for (const Trip& trip : sweep.trips) share = std::min(share, INT_MAX / static_cast<double>(trip.blocks() + 1));
   return share;
 }
 

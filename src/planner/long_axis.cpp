@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
 
 namespace fusefft::planner {
@@ -94,14 +94,6 @@ void read_source(Job& part, const Job& whole, const Scratch& scratch) {
   part.input.chirp = whole.input.chirp;
   part.half_spectrum_stride = stride;
   part.from = whole.from;
-}
-
-Job reversed(Job job) {
-  for (Axis& axis : job.axes) std::swap(axis.input_stride, axis.output_stride);
-  for (kernel::LineAxis& axis : job.lines) std::swap(axis.input_stride, axis.output_stride);
-  std::swap(job.input, job.output);
-  std::swap(job.from, job.to);
-  return job;
 }
 
 }  // namespace fusefft::planner

@@ -38,8 +38,4 @@ Job part_of(const Job& whole, const Scratch& scratch, std::int64_t length, std::
 /// Makes a pass that was within scratch read the whole job's input instead, at the same positions along the axis.
 void read_source(Job& part, const Job& whole, const Scratch& scratch);
 
-/// The job with its two sides exchanged. A DFT matrix is symmetric, so the reverse of a sequence of passes from
-/// reals to a half spectrum leads from a half spectrum to reals.
-Job reversed(Job job);
-
 }  // namespace fusefft::planner

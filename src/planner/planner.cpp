@@ -1,7 +1,9 @@
 #include "planner/planner.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
+#include <set>
 
 #include "planner/legs.hpp"
 #include "problem/factors.hpp"
@@ -17,11 +19,11 @@ std::optional<Recipe> recipe_for_groups(const Transform& transform, const std::v
   for (const Leg& leg : chosen.legs) {
     std::vector<Sweep> sweeps = plan_leg(leg.transform, gpu);
     if (sweeps.empty()) return std::nullopt;
-    const int trip = recipe.trips();
+    const int trips = recipe.trips();
     for (Sweep& sweep : sweeps) {
       sweep.from = leg.from;
       sweep.to = leg.to;
-      sweep.trip = trip;
+      sweep.earlier_trips = trips;
       sweep.scales = &leg == &chosen.legs.back();
       recipe.sweeps.push_back(std::move(sweep));
     }
@@ -29,21 +31,20 @@ std::optional<Recipe> recipe_for_groups(const Transform& transform, const std::v
   return recipe;
 }
 
-/// Joins neighbouring axes for as long as a tile of them would take at most `most_bytes`.
-std::vector<int> group_axes(const Transform& transform, std::int64_t most_bytes) {
+/// Joins neighbouring axes for as long as one entry of them would take at most `most_bytes`.
+std::vector<int> group_axes(const Transform& transform, std::int64_t most_bytes, bool in_one_pass) {
+  const std::vector<Axis> stored = complex_axes(transform);
+  const int most_axes = kernel::most_tile_axes + (in_one_pass ? 0 : 1);
   std::vector<int> sizes;
   std::int64_t bytes = 0;  // of the last group, or 0 if no more may join it
-  for (const Axis& axis : transform.axes) {
-    const bool is_halved = sizes.empty() && transform.kind != Kind::complex_to_complex;
-    if (bytes > 0 && bytes * axis.length <= most_bytes && sizes.back() < kernel::most_tile_axes &&
-        is_smooth(axis.length)) {
+  for (std::size_t axis = 0; axis < transform.axes.size(); ++axis) {
+    const bool may_join = !in_one_pass || is_smooth(transform.axes[axis].length);
+    if (bytes > 0 && may_join && bytes * stored[axis].length <= most_bytes && sizes.back() < most_axes) {
       ++sizes.back();
-      bytes *= axis.length;
+      bytes *= stored[axis].length;
     } else {
       sizes.push_back(1);
-      bytes = is_smooth(axis.length)
-                  ? (is_halved ? halved(axis.length) : axis.length) * complex_bytes(transform.precision)
-                  : 0;
+      bytes = may_join ? stored[axis].length * complex_bytes(transform.precision) : 0;
     }
   }
   return sizes;
@@ -53,11 +54,10 @@ std::vector<int> group_axes(const Transform& transform, std::int64_t most_bytes)
 
 Recipe choose_recipe(const Transform& transform, const GpuModel& gpu) {
   // The largest groups save the most trips. Smaller ones leave room for more blocks, or for more lines in a tile.
-  std::vector<std::vector<int>> groupings;
-  for (const int most_bytes : {gpu.shared_bytes_per_block, gpu.shared_bytes_per_block / 16, 0}) {
-    std::vector<int> sizes = group_axes(transform, most_bytes);
-    if (groupings.empty() || sizes != groupings.back()) groupings.push_back(std::move(sizes));
-  }
+  const std::set<std::vector<int>, std::greater<>> groupings{
+      group_axes(transform, gpu.l2_bytes / 2, false), group_axes(transform, gpu.l2_bytes / 16, false),
+      group_axes(transform, gpu.shared_bytes_per_block, true),
+      group_axes(transform, gpu.shared_bytes_per_block / 16, true), group_axes(transform, 0, true)};
   std::optional<Recipe> best;
   for (const std::vector<int>& sizes : groupings) {
     std::optional<Recipe> recipe = recipe_for_groups(transform, sizes, gpu);

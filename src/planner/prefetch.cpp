@@ -5,15 +5,25 @@
 #include "planner/tile_shape.hpp"
 
 namespace fusefft::planner {
+namespace {
 
-Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu) {
-  const std::int64_t lines = shape.lengths[kernel::line_axis];
-  // Half a wave of blocks ahead was best on an H200 for 1 to 6 resident blocks. Two waves ahead overflows L2.
-  const std::int64_t distance = std::max(1, gpu.multiprocessors * shape.resident_blocks / 2) * lines;
-  if (gpu.architecture < 90 || shape.step_count == 1 || shape.input.medium == kernel::Medium::callback ||
-      job.line_count() <= 2 * distance || (lines > 1 && job.lines.size() > 1)) {
-    return {};
+using kernel::Meeting;
+
+/// How many lines are asked for together.
+std::int64_t lines_together(const Job& job, const kernel::Shape& shape) {
+  return job.meeting == Meeting::cluster ? job.cluster.lines : shape.lengths[kernel::line_axis];
+}
+
+/// The elements from the first of those lines to the end of the last, or 0 if too many of them are gaps.
+std::int64_t dense_span(const Job& job, const kernel::Shape& shape) {
+  const std::int64_t lines = lines_together(job, shape);
+  if (lines > 1 && job.lines.size() > 1 && (job.meeting != Meeting::cluster || job.lines.front().length % lines != 0)) {
+    return 0;
   }
+  if (shape.part_of_long_axis && shape.input.values == kernel::Values::half_spectrum) {
+    return job.meeting == Meeting::cluster && job.half_spectrum_stride == 1 ? halved(job.length) : 0;
+  }
+  if (shape.part_of_long_axis && shape.input.chirp) return 0;
   std::int64_t elements = 1;
   std::int64_t span = 1;
   const auto add = [&](std::int64_t length, std::int64_t stride) {
@@ -26,10 +36,26 @@ Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuMode
     const std::int64_t length = shape.input.chirp ? job.chirped_inputs : shape.stored_length(shape.input, axis);
     rising = add(length, job.axes[axis].input_stride) && rising;
   }
-  if (!rising || span > elements + elements / 8 || (shape.part_of_long_axis && shape.input.chirp)) return {};
+  return rising && span <= elements + elements / 8 ? span : 0;
+}
+
+}  // namespace
+
+bool can_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu) {
+  // In a chain, prefetched input only crowds out what the passes hand on.
+  const bool has_time = job.meeting == Meeting::none ? shape.step_count > 1 : job.meeting == Meeting::cluster;
+  return gpu.architecture >= 90 && has_time && !shape.input.inner && shape.input.medium != kernel::Medium::callback &&
+         tile_count(job, shape.lengths[kernel::line_axis]) > 4L * gpu.multiprocessors && dense_span(job, shape) > 0;
+}
+
+Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu) {
+  if (!can_prefetch(job, shape, gpu)) return {};
+  // Half a wave of blocks ahead was best on an H200 for 1 to 6 resident blocks. Two waves ahead overflows L2.
+  const int ahead = std::max(1, gpu.multiprocessors * shape.resident_blocks / 2 / job.cluster.blocks);
   // The range starts at the next multiple of 16, and must stay inside the tile.
-  const std::int64_t bytes = (span * element_bytes(job, shape.input) - 15) / 16 * 16;
-  return {.lines = distance, .bytes = static_cast<unsigned>(std::max<std::int64_t>(bytes, 0))};
+  const std::int64_t bytes = (dense_span(job, shape) * element_bytes(job, shape.input) - 15) / job.cluster.blocks;
+  return {.lines = ahead * lines_together(job, shape),
+          .bytes = static_cast<unsigned>(std::max<std::int64_t>(bytes / 16 * 16, 0))};
 }
 
 }  // namespace fusefft::planner

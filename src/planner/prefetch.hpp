@@ -1,4 +1,3 @@
-// Whether the blocks of a pass prefetch for later ones.
 #pragma once
 
 #include "planner/gpu_model.hpp"
@@ -6,7 +5,9 @@
 
 namespace fusefft::planner {
 
-/// None unless the input of a tile is one range of memory, which a single instruction can ask for.
+/// True if the input of a tile, or of a cluster's entry, is one range of memory, and there are enough of them.
+bool can_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu);
+
 Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu);
 
 }  // namespace fusefft::planner

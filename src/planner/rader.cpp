@@ -1,4 +1,5 @@
 #include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
 
 namespace fusefft::planner {
@@ -12,7 +13,7 @@ std::optional<Sweep> try_rader(const Transform& transform, const GpuModel& gpu) 
   Job job = job_of(transform);
   job.method = Method::rader;
   job.axes.front().length = length - 1;
-  return sweep_of({job}, gpu);
+  return sweep_apart({job}, gpu);
 }
 
 }  // namespace fusefft::planner

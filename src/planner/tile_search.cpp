@@ -1,12 +1,13 @@
 #include "planner/tile_search.hpp"
 
 #include <algorithm>
-#include <array>
-#include <set>
+#include <map>
 
 #include "planner/banks.hpp"
 #include "planner/cost.hpp"
+#include "planner/occupancy.hpp"
 #include "planner/prefetch.hpp"
+#include "planner/tile_choices.hpp"
 #include "planner/tile_shape.hpp"
 #include "support/integers.hpp"
 
@@ -15,192 +16,139 @@ namespace {
 
 using kernel::Shape;
 
-// These hold for every GPU from sm_75 on.
-constexpr int warp_size = 32;
-constexpr int most_threads = 1024;
-constexpr int most_registers = 255;
-constexpr int schedulers = 4;
-constexpr int registers_per_scheduler = 16384;
+/// What the passes of a launch must agree on.
+struct Frame {
+  int threads = 0;
+  int resident_blocks = 0;
 
-/// Runs of this many bytes are as good as any, so no copy step is tried for them.
-constexpr double long_run_bytes = 256;
+  auto operator<=>(const Frame&) const = default;
+};
 
-int resident_blocks(const Job& job, const Shape& shape, const GpuModel& gpu) {
-  const int registers = round_up(registers_needed(job, shape), 8);
-  if (registers > most_registers) return 0;
-  const int warps = divide_up(shape.threads, warp_size);
-  const int shared_bytes = shape.slots * static_cast<int>(complex_bytes(job.precision));
-  return std::min({gpu.blocks_per_multiprocessor, gpu.threads_per_multiprocessor / warp_size / warps,
-                   registers_per_scheduler / (registers * warp_size) * schedulers / warps,
-                   std::max(1, gpu.shared_bytes_per_multiprocessor / (shared_bytes + reserved_shared_bytes))});
+struct Entry {
+  double microseconds = 0;
+  Shape shape;
+};
+
+/// A pass on its own takes any count that lets some step finish in a whole number of rounds.
+std::vector<int> thread_counts(const Shape& shape) {
+  std::vector<int> counts;
+  if (shape.meeting != kernel::Meeting::none) {
+    for (const int threads : {32, 64, 96, 128, 160, 192, 256, 320, 384, 512, 640, 768, 1024}) {
+      const int points = shape.point_count() / threads;
+      if ((points >= 6 || threads == warp_size) && points <= 64) counts.push_back(threads);
+    }
+    return counts;
+  }
+  for (int digit = 1; digit < shape.digit_count; ++digit) {
+    const int butterflies = shape.point_count() / shape.digits[digit].extent();
+    for (const int rounds : {1, 2, 3, 4}) {
+      const int threads = std::min(most_threads, round_up(divide_up(butterflies, rounds), warp_size));
+      if (std::ranges::find(counts, threads) == counts.end()) counts.push_back(threads);
+    }
+  }
+  return counts;
+}
+
+/// Bank conflicts are too slow to work out for every shape, so here they are guessed.
+std::map<Frame, Entry> best_in_each_frame(const Job& job, const GpuModel& gpu) {
+  constexpr double usual_conflicts = 1.1;
+  std::map<Frame, Entry> best;
+  const auto offer_residents = [&](Shape& shape, const Tile& tile) {
+    const int most = most_resident_blocks(job, shape, gpu);
+    // Fewer blocks leave more L1, and leave room for another pass's larger tile.
+    const int fewest = std::max(1, job.meeting == kernel::Meeting::none ? most - 1 - most / 6 : most / 2);
+    if (most == 0) return;
+    Workload work = count_workload(job, shape, gpu, tile, usual_conflicts);
+    for (shape.resident_blocks = most; shape.resident_blocks >= fewest; --shape.resident_blocks) {
+      set_residents(work, job, shape, gpu);
+      const double microseconds = predict_microseconds({&work, 1}, gpu);
+      Entry& entry = best[{shape.threads, shape.resident_blocks}];
+      if (entry.microseconds == 0 || microseconds < entry.microseconds) entry = {microseconds, shape};
+    }
+  };
+  for_each_tile(job, gpu, [&](Shape& shape) {
+    const Tile tile = survey_tile(job, shape, gpu);
+    const int few_points = job.precision == Precision::float32 ? 16 : 8;
+    for (const int threads : thread_counts(shape)) {
+      shape.threads = threads;
+      shape.points_in_flight = few_points;
+      offer_residents(shape, tile);
+      if (shape.point_count() <= threads * few_points) continue;
+      shape.points_in_flight = 2 * few_points;
+      offer_residents(shape, tile);
+    }
+  });
+  return best;
 }
 
 /// True if a tile takes short pieces of rows, whose other pieces go to the blocks beside it.
 bool shares_sectors(const Job& job, const Shape& shape) {
-  return shape.input.medium == kernel::Medium::plain && stride_of(job, kernel::line_axis, Side::input) == 1 &&
+  return shape.input.medium == kernel::Medium::plain && !shape.input.inner &&
+         stride_of(job, kernel::line_axis, Side::input) == 1 &&
          job.lines.front().length > shape.lengths[kernel::line_axis] &&
          segment_bytes(job, shape, Side::input) < long_run_bytes;
 }
 
-/// Keeps the best shapes of those it is offered. Bank conflicts are too slow to work out for all, so they are guessed.
-class Shortlist {
- public:
-  Shortlist(const Job& job, const GpuModel& gpu, int size)
-      : job_(job),
-        gpu_(gpu),
-        size_(size),
-        most_slots_((gpu.shared_bytes_per_block - job.callback_shared_bytes) /
-                    static_cast<int>(complex_bytes(job.precision))) {}
-
-  void offer_radices(std::vector<Radices>& chosen, const std::vector<std::vector<Radices>>& choices) {
-    if (chosen.size() == choices.size()) return offer_copies(chosen);
-    for (const Radices& radices : choices[chosen.size()]) {
-      chosen.push_back(radices);
-      offer_radices(chosen, choices);
-      chosen.pop_back();
-    }
+/// Pads the tiles against bank conflicts, up to `slots` each.
+Trip lay_out(std::span<const Job> jobs, std::vector<Shape> shapes, int slots, const GpuModel& gpu) {
+  std::vector<double> conflicts;
+  conflicts.reserve(jobs.size());
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    conflicts.push_back(lay_out_slots(jobs[index], shapes[index], std::max(slots, bare_slots(shapes[index]))));
   }
+  const int taken = std::ranges::max(shapes, {}, &Shape::slots).slots;
+  int resident_blocks = shapes.front().resident_blocks;
+  while (taken > most_slots(jobs.front(), gpu, resident_blocks)) --resident_blocks;
 
-  std::vector<Candidate> finish() const {
-    std::vector<Candidate> candidates;
-    candidates.reserve(entries_.size());
-    for (const Entry& entry : entries_) candidates.push_back(best_layout(entry.shape));
-    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.pass.microseconds; });
-    return candidates;
+  Trip trip;
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const Job& job = jobs[index];
+    Shape& shape = shapes[index];
+    shape.slots = taken;
+    shape.resident_blocks = resident_blocks;
+    if (shares_sectors(job, shape)) shape.input.medium = kernel::Medium::shared_sectors;
+    trip.passes.push_back({job, shape, plan_prefetch(job, shape, gpu)});
+    trip.work.push_back(count_workload(job, shape, gpu, survey_tile(job, shape, gpu), conflicts[index]));
+    set_residents(trip.work.back(), job, shape, gpu);
   }
+  trip.microseconds = predict_microseconds(trip.work, gpu);
+  return trip;
+}
 
- private:
-  struct Entry {
-    double microseconds = 0;
-    Shape shape;
-
-    bool operator<(const Entry& other) const { return microseconds < other.microseconds; }
-  };
-
-  Candidate laid_out(Shape shape, int most_slots) const {
-    const double conflicts = lay_out_slots(job_, shape, std::max(most_slots, bare_slots(shape)));
-    shape.resident_blocks = std::min(shape.resident_blocks, resident_blocks(job_, shape, gpu_));
-    if (shares_sectors(job_, shape)) shape.input.medium = kernel::Medium::shared_sectors;
-    const Workload work = count_workload(job_, shape, gpu_, conflicts);
-    return {.pass = {job_, shape, predict_microseconds(work, gpu_), plan_prefetch(job_, shape, gpu_)}, .work = work};
-  }
-
-  /// Padding against bank conflicts may cost a resident block or some L1, and may be worth that or not.
-  Candidate best_layout(const Shape& shape) const {
-    Candidate padded = laid_out(shape, most_slots_);
-    const int given = gpu_.shared_bytes_per_multiprocessor + least_cache_bytes - cache_bytes(job_, shape, gpu_);
-    const auto free_slots =
-        static_cast<int>((given / shape.resident_blocks - reserved_shared_bytes) / complex_bytes(job_.precision));
-    if (padded.pass.shape.slots <= free_slots) return padded;
-    Candidate tight = laid_out(shape, free_slots);
-    return tight.pass.microseconds < padded.pass.microseconds ? tight : padded;
-  }
-
-  void offer_copies(const std::vector<Radices>& radices) {
-    int digits = 1;
-    for (const Radices& axis : radices) digits += static_cast<int>(axis.size());
-    if (digits > kernel::most_digits) return;
-    if (job_.method == Method::rader) return offer_lines(shape_tile(job_, radices, true, true));
-
-    Shape direct = shape_tile(job_, radices, false, false);
-    offer_lines(direct);
-    set_lines(direct, warp_size);
-    const auto worth_copying = [&](Side side) {
-      return can_copy(job_, side) && direct_run_bytes(job_, direct, side) < long_run_bytes;
-    };
-    const bool input = worth_copying(Side::input);
-    const bool output = worth_copying(Side::output);
-    if (input) offer_lines(shape_tile(job_, radices, true, false));
-    if (output) offer_lines(shape_tile(job_, radices, false, true));
-    if (input && output) offer_lines(shape_tile(job_, radices, true, true));
-  }
-
-  void offer_lines(Shape shape) {
-    constexpr std::array line_counts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256};
-    constexpr int small_tile_points = 256;
-    const int line_points = shape.point_count();
-    for (const int lines : line_counts) {
-      const bool takes_all = lines >= job_.line_count();
-      set_lines(shape, lines);
-      const int bare = bare_slots(shape);
-      if (bare > most_slots_) return;
-      shape.slots = std::min(most_slots_, bare + bare / 64);
-      if (takes_all || lines * line_points >= small_tile_points) offer_threads(shape);
-      if (takes_all) return;
-    }
-  }
-
-  /// Each count lets some step finish in a whole number of rounds.
-  void offer_threads(Shape& shape) {
-    std::vector<int> counts;
-    for (int digit = 1; digit < shape.digit_count; ++digit) {
-      const int butterflies = shape.point_count() / shape.digits[digit].extent();
-      for (const int rounds : {1, 2, 3, 4}) {
-        const int threads = std::min(most_threads, round_up(divide_up(butterflies, rounds), warp_size));
-        if (std::ranges::find(counts, threads) == counts.end()) counts.push_back(threads);
-      }
-    }
-    const int few_points = job_.precision == Precision::float32 ? 16 : 8;
-    for (const int threads : counts) {
-      shape.threads = threads;
-      shape.points_in_flight = few_points;
-      offer_residents(shape);
-      if (shape.point_count() <= threads * few_points) continue;
-      shape.points_in_flight = 2 * few_points;
-      offer_residents(shape);
-    }
-  }
-
-  /// As many blocks as fit, and then few enough to leave L1 more than its minimum.
-  void offer_residents(Shape& shape) {
-    shape.resident_blocks = resident_blocks(job_, shape, gpu_);
-    if (shape.resident_blocks == 0) return;
-    offer(shape);
-    while (shape.resident_blocks > 1 && cache_bytes(job_, shape, gpu_) == least_cache_bytes) {
-      --shape.resident_blocks;
-      if (cache_bytes(job_, shape, gpu_) > least_cache_bytes) offer(shape);
-    }
-  }
-
-  void offer(const Shape& shape) {
-    constexpr double usual_conflicts = 1.1;
-    const double microseconds = predict_microseconds(count_workload(job_, shape, gpu_, usual_conflicts), gpu_);
-    if (std::ssize(entries_) == size_) {
-      if (microseconds >= entries_.rbegin()->microseconds) return;
-      entries_.erase(std::prev(entries_.end()));
-    }
-    entries_.insert({.microseconds = microseconds, .shape = shape});
-  }
-
-  const Job& job_;
-  const GpuModel& gpu_;
-  int size_;
-  int most_slots_;
-  std::set<Entry> entries_;
-};
+/// Padding may cost a resident block or some L1, and may be worth that or not.
+Trip best_layout(std::span<const Job> jobs, const std::vector<Shape>& shapes, const GpuModel& gpu) {
+  Trip padded = lay_out(jobs, shapes, most_slots(jobs.front(), gpu), gpu);
+  const int free = free_slots(jobs.front(), std::ranges::max(shapes, {}, &Shape::slots), gpu);
+  if (padded.first_shape().slots <= free) return padded;
+  Trip tight = lay_out(jobs, shapes, free, gpu);
+  return tight.microseconds < padded.microseconds ? tight : padded;
+}
 
 }  // namespace
 
-std::vector<Candidate> best_candidates(const Job& job, const GpuModel& gpu, int count) {
-  const std::int64_t least_bytes = point_count(job.axes) * complex_bytes(job.precision) / (has_real_digit(job) ? 2 : 1);
-  if (least_bytes > gpu.shared_bytes_per_block || job.lines.size() > kernel::most_line_axes) return {};
-  std::vector<std::vector<Radices>> choices;
-  choices.reserve(job.axes.size());
-  for (const Axis& axis : job.axes) {
-    choices.push_back(radix_choices(static_cast<int>(axis.length), job.precision,
-                                    choices.empty() && has_real_digit(job), job.axes.size() == 1 ? 2 : 1));
+std::vector<Trip> best_trips(std::span<const Job> jobs, const GpuModel& gpu) {
+  constexpr std::size_t finalists = 4;
+  std::vector<std::map<Frame, Entry>> tables;
+  for (const Job& job : jobs) {
+    tables.push_back(best_in_each_frame(job, gpu));
+    if (tables.back().empty()) return {};
   }
-  Shortlist shortlist(job, gpu, count);
-  std::vector<Radices> chosen;
-  shortlist.offer_radices(chosen, choices);
-  return shortlist.finish();
-}
-
-std::optional<Pass> choose_pass(const Job& job, const GpuModel& gpu) {
-  constexpr int finalists = 6;
-  std::vector<Candidate> candidates = best_candidates(job, gpu, finalists);
-  if (candidates.empty()) return std::nullopt;
-  return std::move(candidates.front().pass);
+  std::multimap<double, Frame> ranking;
+  for (const auto& [frame, entry] : tables.front()) {
+    if (!std::ranges::all_of(tables, [&](const auto& table) { return table.contains(frame); })) continue;
+    double microseconds = 0;
+    for (const auto& table : tables) microseconds += table.at(frame).microseconds;
+    ranking.emplace(microseconds, frame);
+  }
+  std::vector<Trip> trips;
+  for (const auto& [microseconds, frame] : ranking) {
+    std::vector<Shape> shapes;
+    shapes.reserve(tables.size());
+    for (const auto& table : tables) shapes.push_back(table.at(frame).shape);
+    trips.push_back(best_layout(jobs, shapes, gpu));
+    if (trips.size() == finalists) break;
+  }
+  return trips;
 }
 
 }  // namespace fusefft::planner

@@ -101,7 +101,8 @@ Nesting nesting_of(const Job& job, Side side) {
 
 bool can_copy(const Job& job, Side side) {
   const kernel::Port& port = side == Side::input ? job.input : job.output;
-  return !port.twiddle && !port.chirp && (job.position_stride == 0 || port.values != Values::half_spectrum);
+  return !port.twiddle && !port.chirp && !(port.inner && job.meeting == kernel::Meeting::cluster) &&
+         (job.position_stride == 0 || port.values != Values::half_spectrum);
 }
 
 bool has_real_digit(const Job& job) {
@@ -110,7 +111,9 @@ bool has_real_digit(const Job& job) {
 }
 
 Shape shape_tile(const Job& job, std::span<const Radices> radices, bool copy_input, bool copy_output) {
-  Shape shape{.axis_count = static_cast<int>(job.axes.size()),
+  Shape shape{.meeting = job.meeting,
+              .cluster = job.cluster,
+              .axis_count = static_cast<int>(job.axes.size()),
               .line_axis_count = static_cast<int>(job.lines.size()),
               .part_of_long_axis = job.position_stride != 0,
               .fold_period = has_real_digit(job) ? radices[0][0] : job.fold_period,

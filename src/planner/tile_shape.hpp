@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
+#include "planner/job.hpp"
 #include "planner/radices.hpp"
-#include "planner/recipe.hpp"
 
 namespace fusefft::planner {
 

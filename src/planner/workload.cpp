@@ -1,12 +1,10 @@
 #include "planner/workload.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 
 #include "kernels/butterfly.hpp"
+#include "planner/occupancy.hpp"
 #include "planner/prefetch.hpp"
-#include "planner/tile_shape.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
@@ -19,73 +17,6 @@ using kernel::Port;
 using kernel::Shape;
 using kernel::Step;
 using kernel::Values;
-
-constexpr int warp_size = 32;
-
-const Port& port_of(const Shape& shape, Side side) { return side == Side::input ? shape.input : shape.output; }
-const Step& step_at(const Shape& shape, Side side) {
-  return shape.steps[side == Side::input ? 0 : shape.step_count - 1];
-}
-
-/// A contiguous piece of global memory, and whether all such pieces start on a sector.
-struct Run {
-  double bytes = 0;
-  bool aligned = false;
-};
-
-/// The longest contiguous piece of a tile or, given the digit of a butterfly, of what its threads touch at once.
-Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* along) {
-  const Port& port = port_of(shape, side);
-  const int bytes = element_bytes(job, port);
-  std::int64_t run = 1;
-  bool aligned = true;
-  bool growing = true;
-  for (const int axis : nesting_of(job, side)) {
-    if (axis != line_axis && axis >= shape.axis_count) continue;
-    std::int64_t length = shape.stored_length(port, axis);
-    if (axis == line_axis) length = job.lines.empty() ? 1 : std::min(length, job.lines.front().length);
-    if (axis == 0 && port.chirp) length = std::min<std::int64_t>(port.reach, job.length);
-    const std::int64_t stride = std::abs(stride_of(job, axis, side));
-    if (!growing || stride != run) {
-      growing = growing && length == 1;
-      aligned = aligned && ((axis == line_axis && job.lines.empty()) || stride * bytes % sector_bytes == 0);
-    } else if (along != nullptr && axis == 0 && shape.digits[1].real && port.values == Values::half_spectrum &&
-               shape.digits[1].radix < shape.lengths[0]) {
-      run *= shape.digits[1].extent();
-      growing = false;
-    } else if (along != nullptr && axis == along->axis) {
-      run *= along->weight(port.domain);
-      growing = false;
-    } else {
-      run *= length;
-    }
-  }
-  return {.bytes = static_cast<double>(run * bytes), .aligned = aligned && run * bytes % sector_bytes == 0};
-}
-
-Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
-  const Port& port = port_of(shape, side);
-  const Step& step = step_at(shape, side);
-  const int element = element_bytes(job, port);
-  double elements = shape.part_of_long_axis ? shape.point_count() : shape.stored_count(port);
-  if (port.chirp) {
-    elements = static_cast<double>(shape.lengths[line_axis] * std::min<std::int64_t>(port.reach, job.length));
-  }
-  const double bytes = elements * element;
-
-  const Run segment = contiguous_run(job, shape, side, nullptr);
-  const Run run =
-      step.operation == Operation::copy ? segment : contiguous_run(job, shape, side, &shape.digits[step.digit]);
-  const double request = std::min<double>(run.bytes, warp_size * element);
-  const double overhang = run.aligned ? 0 : sector_bytes - element;
-  const double line_overhang = run.aligned && std::fmod(run.bytes, cache_line_bytes) == 0 ? 0 : request - sector_bytes;
-  return {.bytes = bytes,
-          .segments = bytes / segment.bytes,
-          .ragged_segments = segment.aligned ? 0 : bytes / segment.bytes,
-          .sectors = bytes / request * (request + overhang) / sector_bytes,
-          .cache_lines =
-              bytes / request * std::max(std::ceil(request / cache_line_bytes), 1 + line_overhang / cache_line_bytes)};
-}
 
 /// Arithmetic instructions of one complex butterfly.
 double butterfly_instructions(int radix) {
@@ -108,7 +39,7 @@ double arithmetic_instructions(const Digit& digit, Operation operation) {
 
 /// For each element, on top of the access itself.
 double port_instructions(const Port& port) {
-  return 2 + (port.unit_stride ? 0 : 3) + (port.twiddle ? 14 : 0) + (port.chirp ? 4 : 0) +
+  return (port.inner ? 1 : 2) + (port.unit_stride ? 0 : 3) + (port.twiddle ? 14 : 0) + (port.chirp ? 4 : 0) +
          (port.values == Values::half_spectrum ? 10 : 0) + (kernel::is_narrow(port.medium) ? 2 : 0);
 }
 
@@ -143,9 +74,10 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
                          (step.operation == Operation::convolve ? size : 0);
   for (const Side side : {Side::input, Side::output}) {
     if (side == Side::input ? !first : !last) continue;
-    const Port& port = port_of(shape, side);
+    const Port& port = side == Side::input ? shape.input : shape.output;
     const int elements = digit.real && port.values == Values::real ? digit.radix : size;
     cost.instructions += 15 * shape.line_axis_count + elements * port_instructions(port);
+    if (shape.is_inbox(port)) cost.shared_accesses += size;
     cost.shared_accesses += (port.chirp ? size / 2.0 : 0) + (port.twiddle ? 6 * (1 + digit.twiddle_rows()) : 0);
   }
   return cost;
@@ -153,16 +85,32 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
 
 }  // namespace
 
-Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu, double conflicts) {
+Tile survey_tile(const Job& job, const Shape& shape, const GpuModel& gpu) {
   const auto value_bytes = static_cast<double>(complex_bytes(job.precision));
-  Workload work{.input = count_traffic(job, shape, Side::input),
-                .output = count_traffic(job, shape, Side::output),
-                .table_bytes = job.method == Method::dft ? 0 : 2 * value_bytes * shape.point_count(),
-                .steps = static_cast<double>(shape.step_count),
-                .blocks = static_cast<double>(divide_up<std::int64_t>(job.line_count(), shape.lengths[line_axis])),
-                .resident_blocks = static_cast<double>(shape.resident_blocks),
-                .cache_bytes = static_cast<double>(cache_bytes(job, shape, gpu)),
-                .prefetched = plan_prefetch(job, shape, gpu).bytes > 0 ? 1.0 : 0.0};
+  Tile tile{.input = shape.is_inbox(shape.input) ? Traffic{} : count_traffic(job, shape, Side::input),
+            .output = count_traffic(job, shape, Side::output),
+            .table_bytes = job.method == Method::dft ? 0 : 2 * value_bytes * shape.point_count(),
+            .blocks = static_cast<double>(tile_count(job, shape.lengths[line_axis])),
+            .prefetched = can_prefetch(job, shape, gpu) ? 1.0 : 0.0};
+  // What is small enough is likely to be in the cache from whatever made it.
+  const bool is_small =
+      tile.blocks * std::max(tile.input.bytes, tile.output.bytes) < 0.25 * static_cast<double>(gpu.l2_bytes);
+  tile.input.cached = is_small || shape.input.inner ? 1 : 0;
+  tile.output.cached = is_small || shape.output.inner ? 1 : 0;
+  if (shape.is_inbox(shape.output)) {
+    const double remote = 1 - 1.0 / shape.cluster.blocks;
+    tile.sent_sectors = remote * tile.output.sectors;
+    tile.sent_pieces = remote * tile.output.cache_lines;
+    tile.output = {};
+  }
+  return tile;
+}
+
+Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu, const Tile& tile, double conflicts) {
+  Workload work{tile};
+  work.steps = shape.step_count;
+  work.cluster_blocks = shape.cluster.blocks;
+  work.chained = shape.meeting == kernel::Meeting::cache ? 1 : 0;
   const double arithmetic_weight = job.precision == Precision::float32 ? 1 : gpu.double_slowdown;
   for (int index = 0; index < shape.step_count; ++index) {
     const TaskCost task = cost_of_task(shape, index, arithmetic_weight, conflicts);
@@ -170,40 +118,23 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
     const int warps = divide_up(task.count, warp_size);
     work.instructions += warps * task.instructions;
     work.serial_instructions += rounds * task.instructions;
-    work.shared_cycles += warps * task.shared_accesses * value_bytes / 4;
-    if (index == 0) work.fetch_rounds = divide_up(rounds, std::max(1, shape.points_in_flight / task.size));
+    work.shared_cycles += warps * task.shared_accesses * static_cast<double>(complex_bytes(job.precision)) / 4;
+    if (index == 0 && !shape.is_inbox(shape.input)) {
+      work.fetch_rounds = shape.exchanges(0) ? 1 : divide_up(rounds, std::max(1, shape.points_in_flight / task.size));
+    }
   }
   return work;
 }
 
-int cache_bytes(const Job& job, const Shape& shape, const GpuModel& gpu) {
-  // The two share one memory, which is divided in steps.
-  constexpr int step = 32 << 10;
-  const int taken =
-      shape.resident_blocks * (shape.slots * static_cast<int>(complex_bytes(job.precision)) + reserved_shared_bytes);
-  return least_cache_bytes + std::max(0, gpu.shared_bytes_per_multiprocessor - taken) / step * step;
-}
-
-int registers_needed(const Job& job, const Shape& shape) {
-  int held = 1;
-  for (int index = 0; index < shape.step_count; ++index) {
-    const TaskCost task = cost_of_task(shape, index, 1, 1);
-    const int together =
-        index > 0 ? 1 : std::clamp(shape.points_in_flight / task.size, 1, divide_up(task.count, shape.threads));
-    const Digit& digit = shape.digits[shape.steps[index].digit];
-    held = std::max({held, together * task.size, digit.real && digit.radix % 2 == 1 ? digit.radix : 0});
+void set_residents(Workload& work, const Job& job, const Shape& shape, const GpuModel& gpu) {
+  work.resident_blocks = shape.resident_blocks;
+  work.cache_bytes = cache_bytes(job, shape, gpu);
+  work.multiprocessors = gpu.multiprocessors;
+  if (shape.cluster.blocks > 2) {
+    // A cluster stays within one group of multiprocessors. Of an H200's 132, clusters of 4 to 16 fill 120.
+    const int room = gpu.cluster_blocks * shape.resident_blocks;
+    work.multiprocessors *= 0.91 * (room - room % shape.cluster.blocks) / room;
   }
-  const int words = static_cast<int>(complex_bytes(job.precision)) / 4;
-  return 16 + (held + std::min(held, 6) + held / 8) * words + (shape.part_of_long_axis ? 8 : 0) +
-         (job.method == Method::bluestein ? 8 : 0);
-}
-
-double segment_bytes(const Job& job, const Shape& shape, Side side) {
-  return contiguous_run(job, shape, side, nullptr).bytes;
-}
-
-double direct_run_bytes(const Job& job, const Shape& shape, Side side) {
-  return contiguous_run(job, shape, side, &shape.digits[step_at(shape, side).digit]).bytes;
 }
 
 }  // namespace fusefft::planner

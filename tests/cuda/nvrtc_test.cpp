@@ -15,7 +15,7 @@ namespace {
 std::vector<gpu::KernelSource> sources_for(const Trial& trial, const planner::GpuModel& gpu) {
   std::vector<gpu::KernelSource> sources;
   const planner::Recipe recipe = planner::choose_recipe(transform_of(trial), gpu);
-  for (const planner::Pass& pass : recipe.sweeps.front().passes) sources.push_back(gpu::source_of(pass));
+  for (const planner::Trip& trip : recipe.sweeps.front().trips) sources.push_back(gpu::source_of(trip));
   return sources;
 }
 
@@ -68,7 +68,7 @@ gpu::KernelSource source_with(const std::string& name, const std::string& defini
     return Access{.callback = std::make_shared<LinkedCallback>(LinkedCallback{name, code})};
   };
   const Transform transform = transform_of(trial);
-  return gpu::source_of(planner::choose_recipe(transform, planner::model_named("H100")).sweeps.front().passes.front(),
+  return gpu::source_of(planner::choose_recipe(transform, planner::model_named("H100")).sweeps.front().trips.front(),
                         transform.input);
 }
 

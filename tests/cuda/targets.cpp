@@ -1,5 +1,7 @@
 #include "harness/targets.hpp"
 
+#include <algorithm>
+
 #include "cuda/cuda_device.hpp"
 #include "cuda/nvrtc.hpp"
 #include "gpu/gpu_backend.hpp"
@@ -9,7 +11,14 @@ namespace {
 
 planner::GpuModel whole_model(planner::GpuModel model) { return model; }
 
-template <planner::GpuModel (*Limit)(planner::GpuModel)>
+/// The limits of a GPU without clusters, as far as this one has them too.
+planner::GpuModel a100_model(const planner::GpuModel& own) {
+  planner::GpuModel model = planner::model_named("A100");
+  model.shared_bytes_per_block = std::min(model.shared_bytes_per_block, own.shared_bytes_per_block);
+  return model;
+}
+
+template <auto Limit>
 std::shared_ptr<Backend> on_gpu() {
   std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
   planner::GpuModel model = Limit(device->model());
@@ -25,7 +34,10 @@ std::string compile_callback(const std::string& source) {
 INSTANTIATE_TEST_SUITE_P(Gpu, OnTarget,
                          testing::Values(Target{"whole", on_gpu<whole_model>, false, compile_callback},
                                          Target{"busy", on_gpu<busy_model>, false, compile_callback},
-                                         Target{"cramped", on_gpu<cramped_model>, false, compile_callback}),
+                                         Target{"cramped", on_gpu<cramped_model>, false, compile_callback},
+                                         Target{"clustered", on_gpu<clustered_model>, false, compile_callback},
+                                         Target{"chained", on_gpu<chained_model>, false, compile_callback},
+                                         Target{"as_a100", on_gpu<a100_model>, false, compile_callback}),
                          testing::PrintToStringParamName());
 
 }  // namespace

@@ -13,20 +13,13 @@
 #include <vector>
 
 #include <fmt/format.h>
-#include <boost/context/fiber.hpp>
-#include <boost/context/pooled_fixedsize_stack.hpp>
 
-#include "emulator/block.hpp"
+#include "emulator/grid.hpp"
 #include "gpu/kernel_source.hpp"
 #include "support/shared_cache.hpp"
 
 namespace fusefft::emulator {
 namespace {
-
-using boost::context::fiber;
-
-thread_local Block block;
-thread_local fiber scheduler;
 
 void run_program(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
@@ -67,55 +60,30 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
 class EmulatedKernel final : public gpu::Kernel {
  public:
   explicit EmulatedKernel(const gpu::KernelSource& source)
-      : threads_(source.threads), most_shared_bytes_(source.shared_bytes + source.callback_shared_bytes) {
+      : cluster_blocks_(source.cluster_blocks),
+        threads_(source.threads),
+        most_shared_bytes_(source.shared_bytes + source.callback_shared_bytes) {
     void* library = dlopen(build_library(source).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) throw std::runtime_error(dlerror());
-    *static_cast<Block* (**)()>(dlsym(library, "current_block")) = [] { return &block; };
+    *static_cast<Thread* (**)()>(dlsym(library, "current_thread")) = running_thread;
     entry_ = reinterpret_cast<void (*)(const void*)>(dlsym(library, source.name.c_str()));
   }
 
-  /// Successive launches take the blocks in opposite orders, and successive blocks the threads. Each thread runs on
-  /// to its next barrier, so a missing one reads stale data in one order or the other.
   void launch(const gpu::Launch& launch, const void* argument) const override {
     if (launch.shared_bytes > most_shared_bytes_) {
       throw std::logic_error("a launch asks for more shared memory than its kernel may have");
     }
-    thread_local bool backwards = false;
-    backwards = !backwards;
-    for (unsigned count = 0; count < launch.blocks; ++count) {
-      run_block(backwards ? launch.blocks - 1 - count : count, argument, launch.shared_bytes,
-                backwards == (count % 2 == 0));
-    }
+    std::ranges::fill(launch.counters, 0);
+    run_grid({.blocks = launch.blocks,
+              .cluster_blocks = cluster_blocks_,
+              .threads = threads_,
+              .shared_bytes = launch.shared_bytes,
+              .blocks_wait = !launch.counters.empty()},
+             [&] { entry_(argument); });
   }
 
  private:
-  void run_block(unsigned index, const void* argument, int shared_bytes, bool backwards) const {
-    thread_local boost::context::pooled_fixedsize_stack stacks(std::size_t{64} << 10);
-    std::vector<unsigned char> shared_memory(shared_bytes, 0xff);  // NaN
-    block = {.index = index, .shared_memory = shared_memory.data(), .synchronize = [] {
-               scheduler = std::move(scheduler).resume();
-             }};
-    std::vector<fiber> threads;
-    threads.reserve(threads_);
-    for (unsigned thread = 0; thread < threads_; ++thread) {
-      threads.emplace_back(std::allocator_arg, stacks, [&](fiber&& caller) {
-        scheduler = std::move(caller);
-        entry_(argument);
-        return std::move(scheduler);
-      });
-    }
-    for (unsigned waiting = threads_; waiting > 0;) {
-      waiting = 0;
-      for (unsigned count = 0; count < threads_; ++count) {
-        block.thread = backwards ? threads_ - 1 - count : count;
-        fiber& thread = threads[block.thread];
-        thread = std::move(thread).resume();
-        waiting += thread ? 1 : 0;
-      }
-      if (waiting != 0 && waiting != threads_) throw std::logic_error("only some threads of a block reached a barrier");
-    }
-  }
-
+  unsigned cluster_blocks_;
   unsigned threads_;
   int most_shared_bytes_;
   void (*entry_)(const void*) = nullptr;
@@ -146,7 +114,8 @@ class EmulatedDevice final : public gpu::Device {
   bool can_reach(const void* /*address*/) const override { return true; }
 
   std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
-    if (source.shared_bytes + source.callback_shared_bytes > model_.shared_bytes_per_block || source.threads > 1024) {
+    if (source.shared_bytes + source.callback_shared_bytes > model_.shared_bytes_per_block || source.threads > 1024 ||
+        source.cluster_blocks > model_.cluster_blocks) {
       throw std::logic_error("a kernel is past the limits of the GPU: " + source.text);
     }
     return kernels_.get(source.identity(), [&] { return std::make_shared<EmulatedKernel>(source); });

@@ -6,7 +6,7 @@
 namespace fusefft::test {
 namespace {
 
-template <planner::GpuModel (*Limit)(planner::GpuModel)>
+template <auto Limit>
 std::shared_ptr<Backend> emulate() {
   return gpu::make_backend(emulator::make_device(Limit(planner::model_named("H100"))));
 }
@@ -16,7 +16,9 @@ std::string compile_callback(const std::string& source) { return "#define count_
 
 INSTANTIATE_TEST_SUITE_P(Emulator, OnTarget,
                          testing::Values(Target{"busy", emulate<busy_model>, true, compile_callback},
-                                         Target{"cramped", emulate<cramped_model>, true, compile_callback}),
+                                         Target{"cramped", emulate<cramped_model>, true, compile_callback},
+                                         Target{"clustered", emulate<clustered_model>, true, compile_callback},
+                                         Target{"chained", emulate<chained_model>, true, compile_callback}),
                          testing::PrintToStringParamName());
 
 }  // namespace

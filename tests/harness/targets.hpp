@@ -31,11 +31,32 @@ inline planner::GpuModel busy_model(planner::GpuModel model) {
   return model;
 }
 
-/// So little memory that short transforms need the rules for long ones, and small batches go in parts.
+/// So little memory that short transforms need the rules for long ones, and small batches go in parts. Every pass is a
+/// trip of its own.
 inline planner::GpuModel cramped_model(planner::GpuModel model) {
   model.shared_bytes_per_block = 2304;
   model.scratch_bytes = 8192;
+  model.l2_bytes = 0;
+  model.cluster_blocks = 1;
   return busy_model(model);
+}
+
+/// As cramped, but passes meet in a cluster wherever they can.
+inline planner::GpuModel clustered_model(const planner::GpuModel& whole) {
+  planner::GpuModel model = cramped_model(whole);
+  model.cluster_blocks = whole.cluster_blocks;
+  model.costs.launch = 1e7;
+  return model;
+}
+
+/// As cramped, but passes meet in the cache wherever they can, with next to no room to spare in their ring.
+inline planner::GpuModel chained_model(const planner::GpuModel& whole) {
+  planner::GpuModel model = cramped_model(whole);
+  model.l2_bytes = 96 << 10;
+  model.scratch_bytes = 96 << 10;
+  model.blocks_per_multiprocessor = 2;
+  model.costs.launch = 1e7;
+  return model;
 }
 
 class OnTarget : public testing::TestWithParam<Target> {

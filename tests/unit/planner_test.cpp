@@ -8,6 +8,7 @@
 #include "bench/shapes.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "harness/trial.hpp"
+#include "planner/describe.hpp"
 #include "problem/factors.hpp"
 #include "problem/footprint.hpp"
 #include "problem/validate.hpp"
@@ -23,17 +24,17 @@ Recipe recipe_for(const Trial& trial, std::string_view gpu = "H100") {
   return planner::choose_recipe(transform_of(trial), planner::model_named(gpu));
 }
 
-Method method_of(const Recipe& recipe) { return recipe.sweeps.front().passes.front().job.method; }
+Method method_of(const Recipe& recipe) { return recipe.sweeps.front().trips.front().passes.front().job.method; }
 
 std::vector<bench::Shape> benchmark_shapes() { return bench::read_shapes(SOURCE_ROOT "/bench/shapes.tsv"); }
 
 testing::AssertionResult fits(const Recipe& recipe, const GpuModel& gpu) {
   for (const planner::Sweep& sweep : recipe.sweeps) {
-    for (const planner::Pass& pass : sweep.passes) {
-      const kernel::Shape& shape = pass.shape;
+    for (const planner::Trip& trip : sweep.trips) {
+      const kernel::Shape& shape = trip.first_shape();
       if (shape.threads > 1024 || shape.threads * shape.resident_blocks > gpu.threads_per_multiprocessor ||
-          shape.resident_blocks > gpu.blocks_per_multiprocessor || pass.shared_bytes() > gpu.shared_bytes_per_block ||
-          pass.blocks() > INT_MAX) {
+          shape.resident_blocks > gpu.blocks_per_multiprocessor || trip.shared_bytes() > gpu.shared_bytes_per_block ||
+          trip.blocks() > INT_MAX || shape.cluster.blocks > gpu.cluster_blocks) {
         return testing::AssertionFailure() << "past the limits of " << gpu.name << ":\n" << describe(recipe);
       }
     }

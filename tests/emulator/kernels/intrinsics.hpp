@@ -1,12 +1,12 @@
 // Stands in for src/kernels/intrinsics.hpp when the host compiler builds a kernel.
 #pragma once
 
-#include "emulator/block.hpp"
+#include "emulator/thread.hpp"
 #include "kernels/portable.hpp"
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): a kernel is one translation unit, and the emulator looks this up in it
-extern "C" fusefft::emulator::Block* (*current_block)();
-fusefft::emulator::Block* (*current_block)() = nullptr;  // NOLINT(misc-definitions-in-headers)
+extern "C" fusefft::emulator::Thread* (*current_thread)();
+fusefft::emulator::Thread* (*current_thread)() = nullptr;  // NOLINT(misc-definitions-in-headers)
 
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" void
 #define FUSEFFT_BY_VALUE(Type) const Type&
@@ -15,7 +15,7 @@ namespace fusefft::kernel {
 
 template <unsigned Threads>
 unsigned thread_index() {
-  return current_block()->thread;
+  return current_thread()->index;
 }
 
 template <unsigned Bound>
@@ -23,18 +23,29 @@ unsigned opaque(unsigned value) {
   return value;
 }
 
-inline unsigned block_index() { return current_block()->index; }
-inline void synchronize_block() { current_block()->synchronize(); }
-inline void* shared_memory() { return current_block()->shared_memory; }
+inline unsigned block_index() { return current_thread()->block; }
+inline void synchronize_block() { current_thread()->synchronize_block(); }
+inline void* shared_memory() { return current_thread()->shared_memory; }
+
+template <class Type>
+Type& block_variable() {
+  static_assert(sizeof(Type) <= emulator::block_variable_bytes);
+  return *static_cast<Type*>(current_thread()->block_variable);
+}
 
 template <class Entry>
 Entry read_table(const Entry* entry) {
   return *entry;
 }
 
-template <class Value>
-Value read_with_neighbours(const Value* address) {
+template <bool LastUse, bool Neighbours, class Value>
+Value read_global(const Value* address) {
   return *address;
+}
+
+template <bool LastUse, class Value>
+void write_global(Value* address, Value value) {
+  *address = value;
 }
 
 inline float from_float16(unsigned short bits) { return static_cast<float>(bit_cast<_Float16>(bits)); }
@@ -48,6 +59,21 @@ inline unsigned long multiply_high(unsigned long a, unsigned long b) {
 inline void prefetch(const char* address, unsigned bytes) {
   const volatile char* range = address;
   static_cast<void>(range[0] + range[bytes - 1]);
+}
+
+inline unsigned draw_ticket(unsigned* counter) { return (*counter)++; }
+inline void count_as_done(unsigned* counter) { ++*counter; }
+inline void wait_for_count(const unsigned* counter, unsigned count) {
+  current_thread()->wait_for_count(counter, count);
+}
+
+inline void arrive_after_reading() { current_thread()->arrive_at_cluster(); }
+inline void arrive_after_writing() { current_thread()->arrive_at_cluster(); }
+inline void wait_for_cluster() { current_thread()->wait_for_cluster(); }
+
+template <class Value>
+void write_to_block(unsigned rank, Value* slot, Value value) {
+  static_cast<Value*>(current_thread()->shared_memory_of(rank))[slot - static_cast<Value*>(shared_memory())] = value;
 }
 
 inline void wait_for_previous_kernel() {}

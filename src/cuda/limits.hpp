@@ -1,0 +1,14 @@
+// Asking the driver what a GPU can do.
+#pragma once
+
+#include "cuda/driver.hpp"
+#include "planner/gpu_model.hpp"
+
+namespace fusefft::cuda {
+
+int attribute(CUdevice device, CUdevice_attribute which);
+
+/// A context of the device must be current.
+planner::GpuModel model_of(CUdevice device);
+
+}  // namespace fusefft::cuda

@@ -1,0 +1,120 @@
+// Plans for kernels/chain.hpp.
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+#include "planner/cost.hpp"
+#include "planner/sweeps.hpp"
+#include "planner/tile_search.hpp"
+#include "support/integers.hpp"
+
+namespace fusefft::planner {
+namespace {
+
+using kernel::LineAxis;
+
+// On an H200, passes that met in more than this share of the cache were slower than two trips.
+constexpr double most_live_share = 0.6;
+/// Small entries go several to a slab, so that few tiles have spare lines.
+constexpr std::int64_t slabs_in_cache = 48;
+constexpr std::int64_t tiles_in_round = 16;
+
+/// The lines of one entry first, then the entries.
+void arrange(Job& job, const std::vector<std::size_t>& entry_axes) {
+  std::vector<LineAxis> lines;
+  for (std::size_t axis = 0; axis < job.lines.size(); ++axis) {
+    if (std::ranges::count(entry_axes, axis) == 0) lines.push_back(job.lines[axis]);
+  }
+  sort_lines(lines);
+  for (const std::size_t axis : entry_axes) lines.push_back(job.lines[axis]);
+  job.lines = merge_lines(lines);
+}
+
+std::int64_t results_of_line(const Job& job) {
+  const std::int64_t length = job.method == Method::dft ? job.axes.front().length : job.length;
+  return (job.output.values == kernel::Values::half_spectrum ? halved(length) : length) *
+         point_count(std::span(job.axes).subspan(1));
+}
+
+struct Slabs {
+  std::int64_t count = 0;
+  std::int64_t elements = 0;  ///< That each has between the passes.
+  bool in_ring = false;       ///< If not, each has a place of its own.
+};
+
+/// Sets the timetable, and the time that it leads to. None if the cache or the work area is too small.
+std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, const GpuModel& gpu, std::int64_t scratch_bytes) {
+  kernel::Timetable& plan = trip.timetable;
+  const auto tiles_per_slab = [](const Pass& pass) {
+    return divide_up<std::int64_t>(pass.job.slab_lines, pass.shape.lengths[kernel::line_axis]);
+  };
+  const std::int64_t rounds = divide_up(tiles_per_slab(trip.passes.front()), tiles_in_round);
+  double tickets_per_round = 0;
+  for (std::size_t index = 0; index < trip.passes.size(); ++index) {
+    plan.lines_per_slab[index] = trip.passes[index].job.slab_lines;
+    plan.tiles_per_round[index] = static_cast<unsigned>(divide_up(tiles_per_slab(trip.passes[index]), rounds));
+    tickets_per_round += plan.tiles_per_round[index];
+  }
+  // By the time a wave of later tickets is drawn, a tile is done, so whoever needs it does not wait.
+  const double wave = gpu.multiprocessors * trip.first_shape().resident_blocks / tickets_per_round;
+  const auto X = [](const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; };
+  plan.slabs = plan.ring_slabs = static_cast<unsigned>(slabs.count);
+  plan.rounds_per_slab = static_cast<unsigned>(rounds);
+  plan.lag = static_cast<unsigned>(rounds + std::lround(X("LAG", 1) * wave));
+
+  const std::int64_t slab_bytes = slabs.elements * complex_bytes(trip.passes.front().job.precision);
+  const double live_slabs = static_cast<double>((trip.passes.size() - 1) * plan.lag) / static_cast<double>(rounds);
+  if (slabs.in_ring) {
+    const auto wanted = std::lround(1.5 + live_slabs + X("SLACK", 1) * wave / static_cast<double>(rounds));
+    plan.ring_slabs = static_cast<unsigned>(std::min({slabs.count, wanted, std::max(0L, gpu.scratch_bytes - trip.counter_bytes()) / slab_bytes}));
+    // With less, a slab would wait for its place to be left by tiles with later tickets.
+    if (plan.ring_slabs < std::min(1 + live_slabs, static_cast<double>(slabs.count))) return std::nullopt;
+    plan.slab_elements = slabs.elements;
+    scratch_bytes = plan.ring_slabs * slab_bytes;
+  }
+  const double slab_share = static_cast<double>(slab_bytes) / static_cast<double>(gpu.l2_bytes);
+  if (live_slabs * slab_share > most_live_share || trip.blocks() > INT_MAX) return std::nullopt;
+
+  for (Workload& work : trip.work) {
+    work.live_share = live_slabs * slab_share;
+    work.stale_share = slabs.in_ring ? std::max(0.0, plan.ring_slabs - live_slabs) * slab_share : 0;
+  }
+  // Values that nothing overwrites go to DRAM in the end, even though nothing reads them there.
+  const Job& last = trip.passes.back().job;
+  if (!slabs.in_ring && last.from == Role::scratch && last.to != Role::scratch) trip.work.front().output.cached = 0;
+  trip.microseconds = predict_microseconds(trip.work, gpu);
+  return Sweep{.trips = {std::move(trip)}, .scratch_bytes = scratch_bytes};
+}
+
+}  // namespace
+
+std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std::size_t>& entry_axes,
+                                    const GpuModel& gpu, std::int64_t scratch_bytes) {
+  const Job& first = jobs.front();
+  std::int64_t entries = 1;
+  for (const std::size_t axis : entry_axes) entries *= first.lines[axis].length;
+  const std::int64_t entry_elements = first.line_count() / entries * results_of_line(first);
+  const std::int64_t entry_bytes = entry_elements * complex_bytes(first.precision);
+  // Less than this stays in the cache from one launch to the next.
+  if (jobs.size() > kernel::most_passes || entries < 2 || entries * entry_bytes < gpu.l2_bytes / 2 ||
+      static_cast<double>(entry_bytes) > most_live_share * static_cast<double>(gpu.l2_bytes)) {
+    return std::nullopt;
+  }
+  const std::int64_t per_slab = std::max<std::int64_t>(1, gpu.l2_bytes / slabs_in_cache / entry_bytes);
+  const Slabs slabs{
+      .count = divide_up(entries, per_slab),
+      .elements = per_slab * entry_elements,
+      .in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target};
+  for (Job& job : jobs) {
+    arrange(job, entry_axes);
+    job.meeting = kernel::Meeting::cache;
+    job.slab_lines = job.line_count() / entries * per_slab;
+    job.input.inner = &job != &jobs.front();
+    job.output.inner = &job != &jobs.back();
+  }
+  std::optional<Sweep> best;
+  for (Trip& trip : best_trips(jobs, gpu)) keep_faster(best, schedule(std::move(trip), slabs, gpu, scratch_bytes));
+  return best;
+}
+
+}  // namespace fusefft::planner

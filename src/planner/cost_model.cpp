@@ -1,0 +1,47 @@
+#include "planner/cost_model.hpp"
+
+namespace fusefft::planner {
+
+const CostModel fitted_costs{
+    .launch = 5000,
+    .clearing = 6000,
+    .cluster_launch = 1000,
+    .sharpness = 9.61,
+    .byte = 1.12,
+    .input_segment = 13,
+    .output_segment = 6.97,
+    .ragged_input_segment = 10.1,
+    .ragged_output_segment = 17.8,
+    .extra_line_write = 6.25,
+    .extra_sector_write = 64.3,
+    .safe_share = 0.3,
+    .stale_weight = 0.5,
+    .spill = 2,
+    .link_input_sector = 1.0,
+    .link_output_sector = 1.4,
+    .link_input_line = 0.8,
+    .link_output_line = 0.8,
+    .link_sent_sector = 1.8,
+    .link_sent_piece = 1,
+    .instruction = 0.0697,
+    .shared_cycle = 0.452,
+    .cache_line = 0.149,
+    .input_sector = 0.0752,
+    .output_sector = 1.36,
+    .sent_sector = 1,
+    .table_byte = 0.00233,
+    .line_in_flight = 116,
+    .latency = 956,
+    .prefetched_latency = 172,
+    .cached_latency = 300,
+    .step = 40,
+    .serial_instruction = 1.26,
+    .block_instruction = 0.184,
+    .ticket = 700,
+    .ring = 400,
+    .cluster_barrier = 500,
+    .cluster_member = 30,
+    .sending = 1.2,
+};
+
+}  // namespace fusefft::planner

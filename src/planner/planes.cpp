@@ -1,0 +1,76 @@
+// The inner axes in one pass and the outer ones in another, within one launch.
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
+#include "problem/factors.hpp"
+
+namespace fusefft::planner {
+namespace {
+
+/// The job for axes `first` to before `last`, between the complex values at `strides` and one side of the whole.
+std::optional<Job> job_for(const Transform& whole, std::size_t first, std::size_t last, Side side,
+                           const std::vector<std::int64_t>& strides, const GpuModel& gpu) {
+  Transform part{.kind = first == 0 ? whole.kind : Kind::complex_to_complex, .precision = whole.precision};
+  (side == Side::input ? part.input : part.output) = access_of(whole, side);
+  std::vector<Axis> others;
+  std::vector<Axis> axes = complex_axes(whole);
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    Axis& axis = axes[index];
+    (side == Side::input ? axis.output_stride : axis.input_stride) = strides[index];
+    if (index >= first && index < last) {
+      axis.length = whole.axes[index].length;
+      part.axes.push_back(axis);
+    } else {
+      (index < whole.axes.size() ? others : part.batch).push_back(axis);
+    }
+  }
+  part.batch.insert(part.batch.end(), others.begin(), others.end());
+
+  Job job = job_of(part);
+  if (!std::ranges::all_of(part.axes, is_smooth, &Axis::length)) {
+    const std::optional<Sweep> alone = try_one_pass(part, gpu);
+    if (!alone) return std::nullopt;
+    job.lines = std::exchange(job, alone->trips.front().passes.front().job).lines;
+  }
+  job.callback_shared_bytes = job_of(whole).callback_shared_bytes;
+  return job;
+}
+
+std::optional<Sweep> try_split(Transform transform, std::size_t inner_count, const GpuModel& gpu) {
+  const std::size_t count = transform.axes.size();
+  if (std::max(inner_count, count - inner_count) > kernel::most_tile_axes) return std::nullopt;
+  // Values that rest in the input would be written back to DRAM, unless the output then takes their place.
+  transform.may_overwrite_input = transform.in_place;
+  const Route way = route(transform, std::array{static_cast<int>(inner_count), static_cast<int>(count - inner_count)});
+  const Place place = way.legs.front().to;
+  const std::vector<Axis> axes = complex_axes(transform);
+  std::vector<std::int64_t> strides = packed_strides(axes);
+  for (std::size_t index = 0; index < axes.size() && place != Place::holding; ++index) {
+    strides[index] = stride_of(axes[index], place == Place::input ? Side::input : Side::output);
+  }
+
+  const bool to_real = transform.kind == Kind::complex_to_real;
+  std::optional<Job> inner = job_for(transform, 0, inner_count, to_real ? Side::output : Side::input, strides, gpu);
+  std::optional<Job> outer = job_for(transform, inner_count, count, to_real ? Side::input : Side::output, strides, gpu);
+  if (!inner || !outer) return std::nullopt;
+  std::vector<Job> jobs{std::move(*inner), std::move(*outer)};
+  if (to_real) std::ranges::reverse(jobs);
+  const Role own = place == Place::input ? Role::source : Role::target;
+  jobs[0].to = jobs[1].from = place == Place::holding ? Role::scratch : own;
+  return sweep_in_one_trip(jobs, transform, gpu, way.holding_bytes);
+}
+
+}  // namespace
+
+std::optional<Sweep> try_planes(const Transform& transform, const GpuModel& gpu) {
+  std::optional<Sweep> best;
+  for (std::size_t inner_count = 1; inner_count < transform.axes.size(); ++inner_count) {
+    keep_faster(best, try_split(transform, inner_count, gpu));
+  }
+  return best;
+}
+
+}  // namespace fusefft::planner

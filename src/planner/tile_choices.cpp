@@ -1,0 +1,86 @@
+#include "planner/tile_choices.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "planner/banks.hpp"
+#include "planner/occupancy.hpp"
+#include "planner/tile_shape.hpp"
+#include "planner/traffic.hpp"
+#include "support/integers.hpp"
+
+namespace fusefft::planner {
+namespace {
+
+using kernel::Shape;
+
+struct Choices {
+  const Job& job;
+  int most_slots;
+  const std::function<void(Shape&)>& visit;
+
+  void offer_radices(std::vector<Radices>& chosen, const std::vector<std::vector<Radices>>& choices) const {
+    if (chosen.size() == choices.size()) return offer_copies(chosen);
+    for (const Radices& radices : choices[chosen.size()]) {
+      chosen.push_back(radices);
+      offer_radices(chosen, choices);
+      chosen.pop_back();
+    }
+  }
+
+  void offer_copies(const std::vector<Radices>& radices) const {
+    int digits = 1;
+    for (const Radices& axis : radices) digits += static_cast<int>(axis.size());
+    if (digits > kernel::most_digits) return;
+    if (job.method == Method::rader) return offer_lines(shape_tile(job, radices, true, true));
+
+    Shape direct = shape_tile(job, radices, false, false);
+    offer_lines(direct);
+    set_lines(direct, warp_size);
+    const auto worth_copying = [&](Side side) {
+      return can_copy(job, side) && direct_run_bytes(job, direct, side) < long_run_bytes;
+    };
+    const bool input = worth_copying(Side::input);
+    const bool output = worth_copying(Side::output);
+    if (input) offer_lines(shape_tile(job, radices, true, false));
+    if (output) offer_lines(shape_tile(job, radices, false, true));
+    if (input && output) offer_lines(shape_tile(job, radices, true, true));
+  }
+
+  void offer_lines(Shape shape) const {
+    if (job.meeting == kernel::Meeting::cluster) return offer(shape, divide_up(job.cluster.lines, job.cluster.blocks));
+    constexpr std::array line_counts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256};
+    constexpr int small_tile_points = 256;
+    const int line_points = shape.point_count();
+    for (const int lines : line_counts) {
+      const bool takes_all = lines >= (job.slab_lines > 0 ? job.slab_lines : job.line_count());
+      if (takes_all || lines * line_points >= small_tile_points) offer(shape, lines);
+      if (takes_all) return;
+    }
+  }
+
+  void offer(Shape& shape, int lines) const {
+    set_lines(shape, lines);
+    const int bare = bare_slots(shape);
+    if (bare > most_slots) return;
+    shape.slots = std::min(most_slots, bare + bare / 64);
+    visit(shape);
+  }
+};
+
+}  // namespace
+
+void for_each_tile(const Job& job, const GpuModel& gpu, const std::function<void(Shape&)>& visit) {
+  const std::int64_t least_bytes = point_count(job.axes) * complex_bytes(job.precision) / (has_real_digit(job) ? 2 : 1);
+  if (least_bytes > gpu.shared_bytes_per_block || job.lines.size() > kernel::most_line_axes) return;
+  std::vector<std::vector<Radices>> choices;
+  choices.reserve(job.axes.size());
+  for (const Axis& axis : job.axes) {
+    choices.push_back(radix_choices(static_cast<int>(axis.length), job.precision,
+                                    choices.empty() && has_real_digit(job), job.axes.size() == 1 ? 2 : 1));
+  }
+  std::vector<Radices> chosen;
+  Choices{job, most_slots(job, gpu), visit}.offer_radices(chosen, choices);
+}
+
+}  // namespace fusefft::planner

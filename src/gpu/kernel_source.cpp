@@ -18,16 +18,20 @@ std::string_view name_of(Enum value, const std::array<std::string_view, Count>& 
 
 std::string text_of(const kernel::Port& port) {
   return fmt::format(
-      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}}}",
+      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}, {{{}}}}}",
       name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
       name_of<kernel::Medium, 5>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback"}),
-      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.unit_stride, port.twiddle,
-      port.chirp, port.reach);
+      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.last_use, port.twiddle, port.chirp, port.reach, fmt::join(port.strides, ", "));
 }
 
 std::string text_of(const kernel::Digit& digit) {
   return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", digit.axis, digit.radix, digit.real, digit.signal_weight,
                      digit.spectrum_weight, digit.pitch, digit.twiddles);
+}
+
+std::string text_of(const kernel::Timetable& plan) {
+  return fmt::format("Timetable{{{}, {}, {}, {}, {{{}}}, {{{}}}}}", plan.rounds_per_slab, plan.lag, plan.ring_slabs,
+                     plan.slab_elements, fmt::join(plan.tiles_per_round, ", "), fmt::join(plan.lines_per_slab, ", "));
 }
 
 std::string text_of(const kernel::Step& step) {
@@ -82,8 +86,8 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
   using Real = {};
   static constexpr Shape shape{{
       .threads = {}, .resident_blocks = {}, .points_in_flight = {}, .slots = {},
-      .meeting = Meeting::{}, .cluster = {{{}, {}, {}, {}, {}}},
-      .axis_count = {}, .lengths = {{{}}}, .line_axis_count = {},
+      .meeting = Meeting::{}, .cluster = {{{}, {}, {}, {}, {}, {}}},
+      .axis_count = {}, .lengths = {{{}}}, .line_axis_count = {}, .may_lack_lines = {},
       .part_of_long_axis = {}, .fold_period = {}, .rader = {},
       .input = {},
       .output = {},
@@ -92,9 +96,9 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
 {}}};
 )",
       name, real, shape.threads, shape.resident_blocks, shape.points_in_flight, shape.slots,
-      name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.lines,
+      name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.width, cluster.lines,
       cluster.inbox_lines, cluster.line_pitch, cluster.point_pitch, shape.axis_count, fmt::join(shape.lengths, ", "),
-      shape.line_axis_count, shape.part_of_long_axis, shape.fold_period, shape.rader, text_of(shape.input),
+      shape.line_axis_count, shape.may_lack_lines, shape.part_of_long_axis, shape.fold_period, shape.rader, text_of(shape.input),
       text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count), shape.step_count,
       list_of(shape.steps, shape.step_count), calls);
 }
@@ -133,6 +137,7 @@ KernelSource source_of(const planner::Trip& trip, const Access& input, const Acc
     definitions += text_of(pass, names.back(), real, calls);
     source.name += fmt::format("_{}", fmt::join(std::span(pass.shape.lengths, pass.shape.axis_count), "x"));
   }
+  if (shape.meeting == kernel::Meeting::cache) names.insert(names.begin(), text_of(trip.timetable));
   source.text = fmt::format(R"(#include "kernels/{0}.hpp"
 namespace fusefft::kernel {{
 namespace {{
@@ -143,7 +148,7 @@ FUSEFFT_KERNEL({4}, {5}) {6}(FUSEFFT_BY_VALUE(Launch) launch) {{
 }}
 }}
 )",
-                            form, definitions, real, names.size(), shape.threads, shape.resident_blocks, source.name,
+                            form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks, source.name,
                             fmt::join(names, ", "));
   if (getenv("PRE")) source.text.insert(0, std::string(getenv("PRE")) + "\n");
   return source;

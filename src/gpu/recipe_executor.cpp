@@ -29,6 +29,7 @@ kernel::Arguments<Real> arguments_of(const planner::Pass& pass) {
   kernel::Arguments<Real> arguments{.length = job.length,
                                     .position_stride = job.position_stride,
                                     .half_spectrum_stride = job.half_spectrum_stride,
+                                    .twiddle_angle = static_cast<Real>(-2.0 / static_cast<double>(job.twiddle_period)),
                                     .prefetch_lines = pass.prefetch.lines,
                                     .prefetch_bytes = pass.prefetch.bytes,
                                     .line_count = job.line_count()};
@@ -95,7 +96,7 @@ class RecipeExecutor final : public Executor {
   static ReadyTrip prepare(const Trip& trip, std::shared_ptr<const Kernel> kernel, TableStore& tables) {
     ReadyTrip ready{.kernel = std::move(kernel),
                     .launch = {static_cast<unsigned>(trip.blocks()), trip.shared_bytes()},
-                    .arguments = {.timetable = trip.timetable}};
+                    .arguments = {}};
     for (std::size_t index = 0; index < trip.passes.size(); ++index) {
       ready.arguments.passes[index] = arguments_of<Real>(trip.passes[index]);
       std::ranges::move(tables.attach(trip.passes[index], ready.arguments.passes[index]),

@@ -1,6 +1,5 @@
 #include "gpu/tables.hpp"
 
-#include <bit>
 #include <span>
 
 #include <fmt/format.h>
@@ -31,15 +30,6 @@ std::vector<Complex<Real>> digit_twiddles(const Shape& shape) {
       for (int later = 0; later < digit.signal_weight; ++later) table.push_back(roots.at<Real>(later << bit));
     }
   }
-  return table;
-}
-
-/// The first `count` of every `step`th root of order `period`.
-template <class Real>
-std::vector<Complex<Real>> spaced_roots(std::int64_t period, std::int64_t step, std::int64_t count) {
-  const cpu::UnitRoots roots(period);
-  std::vector<Complex<Real>> table(count);
-  for (std::int64_t k = 0; k < count; ++k) table[k] = roots.at<Real>(k * step);
   return table;
 }
 
@@ -93,15 +83,6 @@ std::vector<Table> TableStore::attach(const planner::Pass& pass, kernel::Argumen
 
   attach_one(arguments.twiddles, "twiddles" + digits_key(shape, &Digit::signal_weight),
              [&] { return digit_twiddles<Real>(shape); });
-  if (shape.input.twiddle || shape.output.twiddle) {
-    const std::int64_t period = job.twiddle_period;
-    arguments.fine_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(period)) / 2);
-    const std::int64_t fine = std::int64_t{1} << arguments.fine_bits;
-    attach_one(arguments.fine_roots, fmt::format("fine {}", period),
-               [&] { return spaced_roots<Real>(period, 1, fine); });
-    attach_one(arguments.coarse_roots, fmt::format("coarse {}", period),
-               [&] { return spaced_roots<Real>(period, fine, period / fine + 1); });
-  }
   if (shape.input.chirp || shape.output.chirp) {
     attach_one(arguments.chirp, fmt::format("chirp {}", job.length), [&] { return cpu::chirp<Real>(job.length); });
   }

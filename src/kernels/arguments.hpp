@@ -7,7 +7,6 @@
 namespace fusefft::kernel {
 
 inline constexpr int most_line_axes = 6;
-inline constexpr int most_passes = 3;          ///< In one launch.
 inline constexpr int callback_alignment = 16;  ///< Of a callback's shared memory.
 
 /// An axis of the data that a pass does not transform.
@@ -44,12 +43,9 @@ struct Arguments {
   Index length = 0;                ///< The true length of the whole of axis 0.
   Index position_stride = 0;       ///< What one step along the tile's axis 0 is along the long axis.
   Index half_spectrum_stride = 0;  ///< Of the long axis, where it is one.
+  Real twiddle_angle = 0;          ///< Of root 1 between two passes, in half turns.
 
   const Complex<Real>* twiddles = nullptr;  ///< For each digit and each bit of its radix, a row of powers.
-  /// Root k between two passes is fine_roots[low bits of k] * coarse_roots[high bits of k].
-  const Complex<Real>* fine_roots = nullptr;
-  const Complex<Real>* coarse_roots = nullptr;
-  int fine_bits = 0;
   const Complex<Real>* chirp = nullptr;
   const Complex<Real>* filter = nullptr;
   const int* rader_slots = nullptr;
@@ -62,18 +58,7 @@ struct Arguments {
   Divisor line_divisors[most_line_axes] = {};
 };
 
-/// The order of work for passes that meet in the cache. chain.hpp explains it.
-struct Timetable {
-  unsigned slabs = 0;
-  unsigned rounds_per_slab = 0;
-  unsigned lag = 0;         ///< How many rounds each pass is behind the one before.
-  unsigned ring_slabs = 0;  ///< How many slabs the passes have room for between them.
-  Index slab_elements = 0;  ///< In that ring.
-  unsigned tiles_per_round[most_passes] = {};
-  Index lines_per_slab[most_passes] = {};
-};
-
-/// The tile that a block of such a launch has drawn.
+/// The tile that a block of a chain has drawn.
 struct Assignment {
   Index first_line = 0;
   Index ring_shift = 0;       ///< From where its slab would be if all had room, to where it is.
@@ -85,7 +70,6 @@ struct Assignment {
 /// A kernel's argument. One for more passes starts with the same bytes.
 template <class Real, int Passes>
 struct LaunchArguments {
-  Timetable timetable = {};
   unsigned* counters = nullptr;  ///< Zero at the start: the next ticket, then the finished tiles by slab and pass.
   Arguments<Real> passes[Passes] = {};
 };

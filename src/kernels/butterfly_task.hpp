@@ -90,7 +90,7 @@ class ButterflyTask {
     constexpr int sites = port.chirp ? within_reach : all;
     const Site<Pass, At> corner(arguments_, corner_.in(port.domain));
     FUSEFFT_UNROLL
-    for (int i = 0; i < sites; ++i) visit(corner.template moved<axis>(i * weight), i);
+    for (int i = 0; i < sites; ++i) visit(corner.template in_butterfly<axis, weight>(i), i);
   }
 
   template <End At>

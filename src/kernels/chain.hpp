@@ -10,62 +10,67 @@
 
 namespace fusefft::kernel {
 
-/// Returns when the tile may start. It has no lines if the ticket is a spare one.
-template <class... Passes, class Real>
-FUSEFFT_INLINE Assignment draw_assignment(const LaunchArguments<Real, sizeof...(Passes)>& launch) {
-  constexpr int last = sizeof...(Passes) - 1;
-  constexpr int tile_lines[] = {Passes::shape.lengths[line_axis]...};
-  const Timetable& plan = launch.timetable;
-  const auto tally = [&](unsigned slab, int pass) { return launch.counters + 1 + Index{slab} * (last + 1) + pass; };
-  const auto wait_for = [&](unsigned slab, int pass) {
-    wait_for_count(tally(slab, pass), plan.rounds_per_slab * plan.tiles_per_round[pass]);
-  };
+/// Returns when tile `tile` of a round of pass `Number` may start. It has no lines if the ticket is a spare one.
+template <Timetable Plan, int Number, class Pass, class Real, int Passes>
+FUSEFFT_INLINE Assignment await_tile(const LaunchArguments<Real, Passes>& launch, unsigned round, unsigned tile) {
+  constexpr int last = Passes - 1;
+  constexpr int lines = Pass::shape.lengths[line_axis];
+  constexpr Index slab_lines = Plan.lines_per_slab[Number];
+  constexpr unsigned round_tiles = Plan.tiles_per_round[Number];
+  const auto tally = [&](unsigned slab, int pass) { return launch.counters + 1 + slab * Passes + pass; };
 
-  unsigned tickets_per_round = 0;
-  for (int pass = 0; pass <= last; ++pass) tickets_per_round += plan.tiles_per_round[pass];
-  const unsigned ticket = draw_ticket(launch.counters);
-  unsigned round = ticket / tickets_per_round;
-  unsigned tile = ticket % tickets_per_round;
-  int pass = 0;
-  int lines = tile_lines[0];
-  FUSEFFT_UNROLL
-  for (int later = 1; later <= last; ++later) {
-    if (pass + 1 < later || tile < plan.tiles_per_round[later - 1]) continue;
-    tile -= plan.tiles_per_round[later - 1];
-    round -= plan.lag;
-    pass = later;
-    lines = tile_lines[later];
+  if (round < Number * Plan.lag) return {};
+  round -= Number * Plan.lag;
+  const unsigned slab = round / Plan.rounds_per_slab;
+  const Index left = launch.passes[Number].line_count - slab * slab_lines;
+  if (left <= 0) return {};
+
+  const Index first = Index{round % Plan.rounds_per_slab * round_tiles + tile} * lines;
+  const Index found = (left < slab_lines ? left : slab_lines) - first;
+  Assignment drawn{.first_line = slab * slab_lines + first,
+                   .tally = Number < last || Plan.ring_slabs > 0 ? tally(slab, Number) : nullptr,
+                   .lines = found < lines ? static_cast<int>(found) : lines,
+                   .pass = Number};
+  if (found <= 0) return drawn;
+
+  constexpr unsigned awaited_tiles = Plan.rounds_per_slab * Plan.tiles_per_round[(Number + last) % Passes];
+  if constexpr (Plan.ring_slabs > 0) {
+    drawn.ring_shift = -Index{slab - slab % Plan.ring_slabs} * Plan.slab_elements;
+    if (Number == 0 && slab >= Plan.ring_slabs) wait_for_count(tally(slab - Plan.ring_slabs, last), awaited_tiles);
   }
-  const unsigned slab = round / plan.rounds_per_slab;
-  if (static_cast<int>(round) < 0 || slab >= plan.slabs) return {};
-
-  tile += round % plan.rounds_per_slab * plan.tiles_per_round[pass];
-  const Index slab_start = slab * plan.lines_per_slab[pass];
-  const Index first = slab_start + Index{tile} * lines;
-  const Index end = slab + 1 == plan.slabs ? launch.passes[pass].line_count : slab_start + plan.lines_per_slab[pass];
-  const bool is_awaited = pass < last || slab + plan.ring_slabs < plan.slabs;
-  const Assignment drawn{.first_line = first,
-                         .ring_shift = (Index{slab % plan.ring_slabs} - slab) * plan.slab_elements,
-                         .tally = is_awaited ? tally(slab, pass) : nullptr,
-                         .lines = first >= end ? 0 : static_cast<int>(end - first < lines ? end - first : lines),
-                         .pass = pass};
-  if (drawn.lines > 0 && pass > 0) wait_for(slab, pass - 1);
-  if (drawn.lines > 0 && pass == 0 && slab >= plan.ring_slabs) wait_for(slab - plan.ring_slabs, last);
+  if constexpr (Number > 0) wait_for_count(tally(slab, Number - 1), awaited_tiles);
   return drawn;
 }
 
-template <class... Passes, class Real>
-FUSEFFT_INLINE void run_chain(const LaunchArguments<Real, sizeof...(Passes)>& launch) {
-  constexpr int threads = (Passes::shape.threads, ...);
+template <Timetable Plan, int Number, class Pass, class... Later, class Launch>
+FUSEFFT_INLINE Assignment assign(const Launch& launch, unsigned round, unsigned tile) {
+  constexpr unsigned round_tiles = Plan.tiles_per_round[Number];
+  if constexpr (sizeof...(Later) > 0) {
+    if (tile >= round_tiles) return assign<Plan, Number + 1, Later...>(launch, round, tile - round_tiles);
+  }
+  return await_tile<Plan, Number, Pass>(launch, round, tile);
+}
+
+template <int Number, class Pass, class... Later, class Launch>
+FUSEFFT_INLINE void run_assigned(const Launch& launch, int pass) {
+  if constexpr (sizeof...(Later) > 0) {
+    if (pass > Number) return run_assigned<Number + 1, Later...>(launch, pass);
+  }
+  run_steps<Pass>(launch.passes[Number]);
+}
+
+template <Timetable Plan, class First, class... Later, class Launch>
+FUSEFFT_INLINE void run_chain(const Launch& launch) {
+  constexpr int threads = First::shape.threads;
+  constexpr unsigned tickets = Plan.tickets_per_round();
   wait_for_previous_kernel();
-  Assignment& assignment = block_variable<Assignment>();
-  if (thread_index<threads>() == 0) assignment = draw_assignment<Passes...>(launch);
+  auto& assignment = block_variable<Assignment>();
+  if (thread_index<threads>() == 0) {
+    const unsigned ticket = draw_ticket(launch.counters);
+    assignment = assign<Plan, 0, First, Later...>(launch, ticket / tickets, ticket % tickets);
+  }
   synchronize_block();
-
-  const int drawn = assignment.lines > 0 ? assignment.pass : -1;
-  int pass = -1;
-  static_cast<void>(((++pass == drawn && (run_steps<Passes>(launch.passes[pass]), true)) || ...));
-
+  if (assignment.lines > 0) run_assigned<0, First, Later...>(launch, assignment.pass);
   if (assignment.tally == nullptr) return;
   synchronize_block();
   if (thread_index<threads>() == 0) count_as_done(assignment.tally);

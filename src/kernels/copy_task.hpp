@@ -66,7 +66,7 @@ class CopyTask {
 
   FUSEFFT_INLINE int line() const { return site_.point().index[line_axis]; }
   FUSEFFT_INLINE bool exists(int i) const { return line_exists<Pass>(arguments_, line() + i * line_step); }
-  FUSEFFT_INLINE Site<Pass, end> site(int i) const { return site_.template moved<line_axis>(i * line_step); }
+  FUSEFFT_INLINE Site<Pass, end> site(int i) const { return site_.in_later_line(i * line_step); }
 
   FUSEFFT_INLINE Value* slot(const Point& point) const {
     auto* tile = static_cast<Value*>(shared_memory());

@@ -3,6 +3,7 @@
 
 #include "kernels/arguments.hpp"
 #include "kernels/intrinsics.hpp"
+#include "kernels/lines.hpp"
 
 namespace fusefft::kernel {
 
@@ -26,12 +27,10 @@ FUSEFFT_INLINE void* shared_memory_of_callback(const Array& array) {
   return array.callback_shared < 0 ? nullptr : static_cast<char*>(shared_memory()) + array.callback_shared;
 }
 
-// Where passes meet in the L2 cache, all but what is on its way between them should leave it first.
-
 template <class Pass, class Value>
 FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
   constexpr Medium medium = Pass::shape.input.medium;
-  constexpr bool last_use = Pass::shape.meeting == Meeting::cache;
+  constexpr bool last_use = Pass::shape.input.last_use;
   if constexpr (Pass::shape.is_inbox(Pass::shape.input)) {
     return static_cast<const Value*>(shared_memory())[static_cast<int>(offset)];
   } else if constexpr (medium == Medium::callback) {
@@ -50,7 +49,7 @@ FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
 template <class Pass, class Value>
 FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value) {
   constexpr Medium medium = Pass::shape.output.medium;
-  constexpr bool last_use = Pass::shape.meeting == Meeting::cache && !Pass::shape.output.inner;
+  constexpr bool last_use = Pass::shape.output.last_use;
   if constexpr (medium == Medium::callback) {
     Pass::store(array.address, offset, value, array.callback_info, shared_memory_of_callback(array));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
@@ -63,15 +62,19 @@ FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value)
   }
 }
 
-/// Puts a bin of one of the entry's lines into the inbox of the block that will transform across the lines.
+/// Puts a bin of one of the tile's lines into the inbox of the block that will transform across the lines.
 template <class Pass, class Value>
 FUSEFFT_INLINE void send(unsigned bin, unsigned line, Value value) {
   constexpr Cluster cluster = Pass::shape.cluster;
-  Value* slots = static_cast<Value*>(shared_memory()) + line * cluster.point_pitch;
+  Value* slots = static_cast<Value*>(shared_memory()) + line_in_entry<Pass>(line) * cluster.point_pitch + line % cluster.width;
+  constexpr int pitch = cluster.width * cluster.line_pitch;
   if constexpr (cluster.blocks == 1) {
-    slots[bin * cluster.line_pitch] = value;
+    slots[bin * pitch] = value;
   } else {
-    write_to_block(bin / cluster.inbox_lines, slots + bin % cluster.inbox_lines * cluster.line_pitch, value);
+    constexpr unsigned lines = cluster.inbox_lines;
+    // Left to itself, the compiler divides such small numbers in 16 bits, which takes twice the instructions.
+    const unsigned rank = (lines & (lines - 1)) == 0 ? bin / lines : multiply_high(bin, ~0U / lines + 1);
+    write_to_block(rank, slots + (bin - rank * lines) * pitch, value);
   }
 }
 

@@ -3,9 +3,6 @@
 
 #include "kernels/portable.hpp"
 
-#ifndef XNA
-#define XNA ""
-#endif
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" __global__ __launch_bounds__(threads, resident_blocks) void
 #define FUSEFFT_BY_VALUE(Type) const __grid_constant__ Type  // so that references to an argument do not copy it
 
@@ -25,6 +22,11 @@ template <unsigned Bound>
 FUSEFFT_INLINE unsigned opaque(unsigned value) {
   if constexpr (Bound > 1) asm volatile("" : "+r"(value));
   __builtin_assume(value < Bound);
+  return value;
+}
+
+FUSEFFT_INLINE Index opaque(Index value) {
+  asm("" : "+l"(value));
   return value;
 }
 
@@ -93,9 +95,9 @@ FUSEFFT_INLINE Value read_global(const Value* address) {
     if constexpr (!LastUse) {
       FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::256B", "")
     } else if constexpr (!Neighbours) {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global" XNA ".L2::cache_hint", ", %5")
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::cache_hint", ", %5")
     } else {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global" XNA ".L2::cache_hint.L2::256B", ", %5")
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::cache_hint.L2::256B", ", %5")
     }
     Value value;
     memcpy(&value, words, sizeof(Value));
@@ -130,6 +132,10 @@ FUSEFFT_INLINE unsigned short to_float16(float value) {
   return bits;
 }
 
+FUSEFFT_INLINE void sine_and_cosine(float half_turns, float& sine, float& cosine) { sincospif(half_turns, &sine, &cosine); }
+FUSEFFT_INLINE void sine_and_cosine(double half_turns, double& sine, double& cosine) { sincospi(half_turns, &sine, &cosine); }
+
+FUSEFFT_INLINE unsigned multiply_high(unsigned a, unsigned b) { return __umulhi(a, b); }
 FUSEFFT_INLINE unsigned long multiply_high(unsigned long a, unsigned long b) { return __umul64hi(a, b); }
 
 /// Starts moving an aligned range of global memory into the L2 cache. Does nothing before sm_90.
@@ -149,7 +155,11 @@ FUSEFFT_INLINE void count_as_done(unsigned* counter) {
 
 FUSEFFT_INLINE void wait_for_count(const unsigned* counter, unsigned count) {
   unsigned seen = 0;
-  while (seen < count) asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+  for (unsigned tries = 0; seen < count; ++tries) {
+    // After minutes, another launch must have cleared the counters, in a work area that the two should not have shared.
+    if (tries == 1U << 29) __trap();
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+  }
 }
 
 #if __CUDA_ARCH__ >= 900

@@ -12,9 +12,12 @@ struct Line {
   Index position = 0;  ///< Of its first point along the long axis.
 };
 
+/// In a cluster, the lines of a tile go through the entries first.
 template <class Pass>
-FUSEFFT_INLINE int line_in_entry(int line_in_tile) {
-  return block_index() % Pass::shape.cluster.blocks * Pass::shape.lengths[line_axis] + line_in_tile;
+FUSEFFT_INLINE int line_in_entry(unsigned line_in_tile) {
+  constexpr Cluster cluster = Pass::shape.cluster;
+  constexpr unsigned share = Pass::shape.lengths[line_axis] / cluster.width;
+  return static_cast<int>(block_index() % cluster.blocks * share + line_in_tile / cluster.width);
 }
 
 /// Lines are numbered straight through all line axes, so tiles are full whatever those axes' lengths.
@@ -24,7 +27,8 @@ FUSEFFT_INLINE Index line_number(int line_in_tile) {
   constexpr Cluster cluster = Pass::shape.cluster;
   if constexpr (Pass::shape.meeting == Meeting::cache) return block_variable<Assignment>().first_line + line_in_tile;
   if constexpr (Pass::shape.meeting == Meeting::cluster) {
-    return block_index() / cluster.blocks * Index{cluster.lines} + line_in_entry<Pass>(line_in_tile);
+    const Index entry = Index{block_index() / cluster.blocks} * cluster.width + static_cast<unsigned>(line_in_tile) % cluster.width;
+    return entry * cluster.lines + line_in_entry<Pass>(line_in_tile);
   }
   return block_index() * lines + line_in_tile;
 }
@@ -33,11 +37,11 @@ FUSEFFT_INLINE Index line_number(int line_in_tile) {
 template <class Pass, class Real>
 FUSEFFT_INLINE bool line_exists(const Arguments<Real>& arguments, int line_in_tile) {
   constexpr int lines = Pass::shape.lengths[line_axis];
-  constexpr Cluster cluster = Pass::shape.cluster;
+  if constexpr (!Pass::shape.may_lack_lines) return true;
   if constexpr (Pass::shape.meeting == Meeting::cluster) {
-    return lines * cluster.blocks == cluster.lines || line_in_entry<Pass>(line_in_tile) < cluster.lines;
+    return line_in_entry<Pass>(line_in_tile) < Pass::shape.cluster.lines &&
+           (Pass::shape.cluster.width == 1 || line_number<Pass>(line_in_tile) < arguments.line_count);
   }
-  if constexpr (lines == 1) return true;
   if constexpr (Pass::shape.meeting == Meeting::cache) return line_in_tile < block_variable<Assignment>().lines;
   const Index left = arguments.line_count - line_number<Pass>(0);
   return line_in_tile < (left < lines ? static_cast<int>(left) : lines);
@@ -56,7 +60,7 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
     const LineAxis& along = arguments.line_axes[axis];
     const Divisor& divisor = arguments.line_divisors[axis];
     const auto rest =
-        axis + 1 == count ? 0 : static_cast<Index>(multiply_high(number, divisor.multiplier) >> divisor.shift);
+        axis + 1 == count ? 0 : static_cast<Index>(multiply_high(static_cast<unsigned long>(number), divisor.multiplier) >> divisor.shift);
     const Index index = number - rest * along.length;
     line.input_offset += index * along.input_stride;
     line.output_offset += index * along.output_stride;
@@ -69,7 +73,7 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
 /// Line `line_in_tile`, given the one that is `steps` before it.
 template <class Pass, class Real>
 FUSEFFT_INLINE Line later_line(const Arguments<Real>& arguments, const Line& earlier, int line_in_tile, Index steps) {
-  if constexpr (Pass::shape.line_axis_count > 1) return find_line<Pass>(arguments, line_number<Pass>(line_in_tile));
+  if constexpr (Pass::shape.line_axis_count > 1 || Pass::shape.cluster.width > 1) return find_line<Pass>(arguments, line_number<Pass>(line_in_tile));
   const LineAxis& along = arguments.line_axes[0];
   return {earlier.input_offset + steps * along.input_stride, earlier.output_offset + steps * along.output_stride,
           earlier.position + steps * along.position_stride};

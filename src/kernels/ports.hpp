@@ -1,5 +1,5 @@
 // The stages between global memory and a thread's registers. Only `fetch` and `store` touch the caller's data, and
-// they touch each element once, as callbacks require.
+// they call a callback once for each element.
 #pragma once
 
 #include "kernels/elements.hpp"
@@ -10,12 +10,14 @@ namespace fusefft::kernel {
 /// Just the read, so that a thread can have many in flight. `after_fetch` does the arithmetic.
 template <class Pass, class Real>
 FUSEFFT_INLINE Complex<Real> fetch(const Arguments<Real>& arguments, const Site<Pass, End::input>& site) {
-  constexpr Values values = Pass::shape.input.values;
+  constexpr Port port = Pass::shape.input;
+  constexpr Values values = port.values;
   Index offset = site.offset();
   bool wanted = site.is_stored();
   if constexpr (values == Values::half_spectrum) {
     if (!wanted) offset = site.mirror_offset();
-    wanted = wanted || !site.has_computed_mirror();
+    // Reading a bin twice is cheaper than a branch, where nobody counts.
+    wanted = wanted || !site.has_computed_mirror() || (port.medium != Medium::callback && !port.chirp);
   }
   if (!wanted) return {};
   if constexpr (values == Values::real) {
@@ -33,7 +35,7 @@ FUSEFFT_INLINE Complex<Real> after_fetch(const Arguments<Real>& arguments, const
   if constexpr (port.values == Values::half_spectrum) {
     // Only the real part of the result is kept, and to that a bin adds as much as its mirror. So where both have a
     // slot, one takes twice the bin and the other nothing.
-    if (site.has_computed_mirror() && !site.is_on_rim()) value = value + value;
+    if (site.has_computed_mirror() && !site.is_on_rim()) value = site.is_stored() ? value + value : Complex<Real>{};
     if (!site.is_stored()) value = conjugate(value);
     if (site.is_own_mirror()) value.im = 0;
   }
@@ -63,7 +65,7 @@ FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End
   if (!wanted) return;
   const Complex<Real> factors = arguments.output_factors;
   if constexpr (Pass::shape.is_inbox(port)) {
-    send<Pass>(offset, line_in_entry<Pass>(site.point().index[line_axis]), value);
+    send<Pass>(offset, site.point().index[line_axis], value);
   } else if constexpr (port.inner) {
     write_element<Pass>(arguments.output, offset, value);
   } else if constexpr (port.values == Values::real) {

@@ -14,6 +14,7 @@ inline constexpr int most_tile_axes = 3;
 inline constexpr int line_axis = most_tile_axes;  ///< The lines of a tile count as one more axis, of one digit.
 inline constexpr int most_digits = 10;
 inline constexpr int most_steps = 11;
+inline constexpr int most_passes = 3;  ///< In one launch.
 
 enum class Domain { signal, spectrum };
 
@@ -81,10 +82,27 @@ enum class Meeting {
 /// The first writes straight into an inbox in the block that has each line.
 struct Cluster {
   int blocks = 1;
-  int lines = 0;        ///< That this pass has in the entry. The blocks take them in order.
-  int inbox_lines = 0;  ///< How many of the second pass's lines a block has.
+  int width = 1;        ///< How many entries it takes side by side, where they are neighbours in memory.
+  int lines = 0;        ///< That this pass has in an entry. The blocks take them in order.
+  int inbox_lines = 0;  ///< How many of the second pass's lines of an entry a block has.
   int line_pitch = 0;   ///< In the inbox.
   int point_pitch = 0;
+};
+
+/// The order of work for passes that meet in the cache.
+struct Timetable {
+  unsigned rounds_per_slab = 0;
+  unsigned lag = 0;         ///< How many rounds each pass is behind the one before.
+  unsigned ring_slabs = 0;  ///< How many slabs have room between the passes, or 0 if all do.
+  Index slab_elements = 0;  ///< In that ring.
+  unsigned tiles_per_round[most_passes] = {};
+  Index lines_per_slab[most_passes] = {};
+
+  constexpr unsigned tickets_per_round() const {
+    unsigned tickets = 0;
+    for (const unsigned tiles : tiles_per_round) tickets += tiles;
+    return tickets;
+  }
 };
 
 /// One end of a pass, and the stages that values go through there. Stages concern axis 0.
@@ -93,10 +111,12 @@ struct Port {
   Medium medium = Medium::plain;
   Domain domain = Domain::signal;
   bool inner = false;        ///< Between two passes of one launch.
-  bool unit_stride = false;  ///< Along axis 0, which makes every offset within a butterfly a constant.
+  bool last_use = false;     ///< The L2 cache should drop these values before any others.
   bool twiddle = false;      ///< The twiddle between two passes of a long axis.
   bool chirp = false;        ///< Bluestein's chirp, with zero padding on the way in and cropping on the way out.
   int reach = 0;             ///< Indices along axis 0 from here on are known to be padding.
+  /// Those that are not 0 here are constants, which makes the offsets within a butterfly constants too.
+  Index strides[most_tile_axes] = {};
 };
 
 struct Shape {
@@ -110,6 +130,7 @@ struct Shape {
   int axis_count = 0;
   int lengths[most_tile_axes + 1] = {1, 1, 1, 1};  ///< The last is the number of lines.
   int line_axis_count = 0;                         ///< How many axes of the data the lines run over.
+  bool may_lack_lines = true;  ///< False if every tile is known to be full.
   /// Axis 0 is a factor of a long axis, and each line has its own position along that.
   bool part_of_long_axis = false;
   /// For a half spectrum, the length of the first real DFT: of the real digit, of the first pass of a long axis, or 1.

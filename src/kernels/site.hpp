@@ -18,19 +18,34 @@ class Site {
       : arguments_(arguments),
         point_(point),
         line_(find_line<Pass>(arguments, line_number<Pass>(point.index[line_axis]))),
-        offset_(offset_along<0>(point.index[0]) + offset_across(point)) {}
+        offset_(line_offset() + offset_along<0>(point.index[0]) + offset_along<1>(point.index[1]) +
+                offset_along<2>(point.index[2])),
+        opposite_(find_opposite()) {}
 
-  /// The site `steps` further along an axis. With constant steps and unit stride it costs no arithmetic.
-  template <int Axis>
-  FUSEFFT_INLINE Site moved(int steps) const {
+  /// Value `number` of a butterfly that starts here, along the highest digit of an axis. With a constant number and
+  /// stride it costs no arithmetic.
+  template <int Axis, int Weight>
+  FUSEFFT_INLINE Site in_butterfly(int number) const {
     Site site = *this;
+    const int steps = number * Weight;
     site.point_.index[Axis] += steps;
-    if constexpr (Axis != line_axis) {
-      site.offset_ += offset_along<Axis>(steps);
-    } else {
-      site.line_ = later_line<Pass>(arguments_, line_, site.point_.index[line_axis], steps);
-      site.offset_ += site.line_offset() - line_offset();
+    site.offset_ = as_base(offset_) + offset_along<Axis>(steps);
+    site.opposite_ = as_base(opposite_) - offset_along<Axis>(steps);
+    if constexpr (Axis == 0 && !port.chirp) {
+      constexpr int length = Pass::shape.lengths[0];
+      site.is_below_middle_ = 2 * (steps + Weight) <= length;
+      site.is_above_middle_ = 2 * steps > length;
+      site.is_past_start_ = steps > 0;
     }
+    return site;
+  }
+
+  FUSEFFT_INLINE Site in_later_line(int steps) const {
+    Site site = *this;
+    site.point_.index[line_axis] += steps;
+    site.line_ = later_line<Pass>(arguments_, line_, site.point_.index[line_axis], steps);
+    site.offset_ += site.line_offset() - line_offset();
+    site.opposite_ += site.line_offset() - line_offset();
     return site;
   }
 
@@ -48,7 +63,9 @@ class Site {
 
   /// False for Bluestein's padding, and for the upper bins of a half spectrum.
   FUSEFFT_INLINE bool is_stored() const {
-    if constexpr (port.values == Values::half_spectrum) return 2 * position() <= length();
+    if constexpr (port.values == Values::half_spectrum) {
+      return is_below_middle_ || (!is_above_middle_ && 2 * position() <= length());
+    }
     return !port.chirp || position() < length();
   }
 
@@ -59,17 +76,21 @@ class Site {
   FUSEFFT_INLINE bool has_computed_mirror() const {
     constexpr unsigned period = Pass::shape.fold_period;
     if constexpr (is_long) return 2 * static_cast<unsigned long>(line_.position) % period == 0;
-    return 2 * static_cast<unsigned>(point_.index[0]) % period == 0;
+    return 2 * static_cast<unsigned>(has_real_digit_alone ? point_.index[0] : low_index_) % period == 0;
   }
 
   /// Where the mirror of a bin that is not stored is.
   FUSEFFT_INLINE Index mirror_offset() const {
-    if constexpr (is_long) return offset_ + (length() - 2 * position()) * arguments_.half_spectrum_stride;
-    return offset_along<0>(length() - position()) + offset_across(mirror_of<Pass>(point_));
+    constexpr int rows = Pass::shape.lengths[1];
+    constexpr int planes = Pass::shape.lengths[2];
+    return opposite_ + (point_.index[1] == 0 ? 0 : offset_along<1>(rows)) +
+           (point_.index[2] == 0 ? 0 : offset_along<2>(planes));
   }
 
   /// True for bins 0 and N / 2 of axis 0, whose mirrors are stored beside them.
-  FUSEFFT_INLINE bool is_on_rim() const { return position() == 0 || 2 * position() == length(); }
+  FUSEFFT_INLINE bool is_on_rim() const {
+    return (!is_past_start_ && position() == 0) || (!is_below_middle_ && !is_above_middle_ && 2 * position() == length());
+  }
 
   /// True for a bin that is its own mirror, and so has no imaginary part.
   FUSEFFT_INLINE bool is_own_mirror() const {
@@ -81,6 +102,7 @@ class Site {
  private:
   static constexpr bool is_long = Pass::shape.part_of_long_axis;
   static constexpr bool is_inbox = Pass::shape.is_inbox(port);
+  static constexpr bool has_real_digit_alone = Pass::shape.fold_period == Pass::shape.lengths[0];
 
   FUSEFFT_INLINE auto length() const {
     if constexpr (is_long) {
@@ -98,23 +120,34 @@ class Site {
 
   template <int Axis>
   FUSEFFT_INLINE Index offset_along(Index steps) const {
+    constexpr Index stride = port.strides[Axis];
     if constexpr (is_inbox) {
       constexpr int weight =
           (Axis > 0 ? Pass::shape.stored_length(port, 0) : 1) * (Axis > 1 ? Pass::shape.lengths[1] : 1);
       return steps * weight * (At == End::input ? Pass::shape.cluster.point_pitch : 1);
     }
-    if constexpr (Axis == 0 && port.unit_stride) return steps;
-    return steps * (At == End::input ? arguments_.input : arguments_.output).strides[Axis];
+    return steps * (stride != 0 ? stride : (At == End::input ? arguments_.input : arguments_.output).strides[Axis]);
   }
 
-  FUSEFFT_INLINE Index offset_across(const Point& point) const {
-    return line_offset() + offset_along<1>(point.index[1]) + offset_along<2>(point.index[2]);
+  /// The compiler would otherwise fold each step of a butterfly into the sum, and work out every address from scratch.
+  static FUSEFFT_INLINE Index as_base(Index offset) { return is_inbox ? offset : opaque(offset); }
+
+  FUSEFFT_INLINE Index find_opposite() const {
+    if constexpr (is_long) return offset_ + (length() - 2 * position()) * arguments_.half_spectrum_stride;
+    return 2 * line_offset() + offset_along<0>(length()) - offset_;
   }
 
   const Arguments<Real>& arguments_;
   Point point_;
   Line line_;
   Index offset_;
+  Index opposite_;  ///< The offset of N - k along axis 0, and of minus each other index.
+  int low_index_ = point_.index[0];  ///< Before any move along a butterfly, which later digits leave the same.
+
+  // What is known of the position when the kernel is compiled:
+  bool is_past_start_ = false;
+  bool is_below_middle_ = false;
+  bool is_above_middle_ = false;
 };
 
 }  // namespace fusefft::kernel

@@ -5,7 +5,8 @@
 
 namespace fusefft::kernel {
 
-/// Multiplies `values[k]` by w^k, and by `first` too if `HasFirst`. `power(bit)` gives w^(2^bit).
+/// Multiplies `values[k]` by w^k, and by `first` too if `HasFirst`. `power(bit)` gives w^(2^bit), and is
+/// called for rising bits.
 ///
 /// Reading every power from a table would take as much cache bandwidth as the data, and deriving all from w would
 /// multiply its rounding error by k. With exact powers of two, each twiddle is a product of at most five.
@@ -47,14 +48,24 @@ FUSEFFT_INLINE void twiddle_digit(Complex<Real> (&values)[Count], const Argument
 }
 
 /// The twiddles between two passes: `values[k]` is multiplied by root `position * (first + k * step)`.
+///
+/// They are computed, since scattered reads of a table would cost more than the data. `first` is less than `step`, so no
+/// angle is more than a turn and none loses digits.
 template <class Real, int Count>
 FUSEFFT_INLINE void twiddle_line(Complex<Real> (&values)[Count], const Arguments<Real>& arguments, Index position,
                                  int first, int step) {
-  const auto root = [&](Index k) {
-    return read_table(arguments.fine_roots + (k & ((Index{1} << arguments.fine_bits) - 1))) *
-           read_table(arguments.coarse_roots + (k >> arguments.fine_bits));
+  const Real angle = static_cast<Real>(position) * arguments.twiddle_angle;
+  const auto root = [&](int power) {
+    Complex<Real> result;
+    sine_and_cosine(angle * static_cast<Real>(power), result.im, result.re);
+    return result;
   };
-  multiply_by_powers<true>(values, root(position * first), [&](int bit) { return root(position * step << bit); });
+  Complex<Real> even_power{};
+  multiply_by_powers<true>(values, root(first), [&](int bit) {
+    if (bit % 2 == 1) return even_power * even_power;
+    even_power = root(step << bit);
+    return even_power;
+  });
 }
 
 }  // namespace fusefft::kernel

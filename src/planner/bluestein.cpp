@@ -69,7 +69,7 @@ std::optional<Sweep> convolve_in_passes(const Transform& transform, const Factor
   outward.push_back(middle);
   outward.insert(outward.end(), homeward.begin(), homeward.end());
   std::optional<Sweep> best = sweep_apart(outward, gpu, scratch.bytes);
-  keep_faster(best, sweep_in_one_trip(outward, transform, gpu, scratch.bytes));
+  keep_faster(best, sweep_as_chain(outward, transform, gpu, scratch.bytes));
   return best;
 }
 

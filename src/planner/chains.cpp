@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <cstdlib>
 
 #include "planner/cost.hpp"
 #include "planner/sweeps.hpp"
@@ -16,7 +17,7 @@ using kernel::LineAxis;
 // On an H200, passes that met in more than this share of the cache were slower than two trips.
 constexpr double most_live_share = 0.6;
 /// Small entries go several to a slab, so that few tiles have spare lines.
-constexpr std::int64_t slabs_in_cache = 48;
+constexpr std::int64_t slabs_in_cache = 96;
 constexpr std::int64_t tiles_in_round = 16;
 
 /// The lines of one entry first, then the entries.
@@ -36,8 +37,23 @@ std::int64_t results_of_line(const Job& job) {
          point_count(std::span(job.axes).subspan(1));
 }
 
+/// The batch axes that lie outside all others where the first job writes, innermost first.
+std::vector<std::size_t> outer_batch_axes(const Job& first, const Transform& transform) {
+  const auto stride = [&](std::size_t line) { return std::abs(first.lines[line].output_stride); };
+  std::int64_t inner = 0;
+  for (const Axis& axis : first.axes) inner = std::max(inner, std::abs(axis.output_stride));
+  for (std::size_t line = transform.batch.size(); line < first.lines.size(); ++line) {
+    if (first.lines[line].length > 1) inner = std::max(inner, stride(line));
+  }
+  std::vector<std::size_t> outer;
+  for (std::size_t line = 0; line < transform.batch.size(); ++line) {
+    if (stride(line) > inner) outer.push_back(line);
+  }
+  std::ranges::stable_sort(outer, {}, stride);
+  return outer;
+}
+
 struct Slabs {
-  std::int64_t count = 0;
   std::int64_t elements = 0;  ///< That each has between the passes.
   bool in_ring = false;       ///< If not, each has a place of its own.
 };
@@ -49,16 +65,13 @@ std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, const GpuModel& gpu
     return divide_up<std::int64_t>(pass.job.slab_lines, pass.shape.lengths[kernel::line_axis]);
   };
   const std::int64_t rounds = divide_up(tiles_per_slab(trip.passes.front()), tiles_in_round);
-  double tickets_per_round = 0;
   for (std::size_t index = 0; index < trip.passes.size(); ++index) {
     plan.lines_per_slab[index] = trip.passes[index].job.slab_lines;
     plan.tiles_per_round[index] = static_cast<unsigned>(divide_up(tiles_per_slab(trip.passes[index]), rounds));
-    tickets_per_round += plan.tiles_per_round[index];
   }
   // By the time a wave of later tickets is drawn, a tile is done, so whoever needs it does not wait.
-  const double wave = gpu.multiprocessors * trip.first_shape().resident_blocks / tickets_per_round;
+  const double wave = 1.0 * gpu.multiprocessors * trip.first_shape().resident_blocks / plan.tickets_per_round();
   const auto X = [](const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; };
-  plan.slabs = plan.ring_slabs = static_cast<unsigned>(slabs.count);
   plan.rounds_per_slab = static_cast<unsigned>(rounds);
   plan.lag = static_cast<unsigned>(rounds + std::lround(X("LAG", 1) * wave));
 
@@ -66,9 +79,9 @@ std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, const GpuModel& gpu
   const double live_slabs = static_cast<double>((trip.passes.size() - 1) * plan.lag) / static_cast<double>(rounds);
   if (slabs.in_ring) {
     const auto wanted = std::lround(1.5 + live_slabs + X("SLACK", 1) * wave / static_cast<double>(rounds));
-    plan.ring_slabs = static_cast<unsigned>(std::min({slabs.count, wanted, std::max(0L, gpu.scratch_bytes - trip.counter_bytes()) / slab_bytes}));
+    plan.ring_slabs = static_cast<unsigned>(std::min({trip.slabs(), wanted, std::max(0L, gpu.scratch_bytes - trip.counter_bytes()) / slab_bytes}));
     // With less, a slab would wait for its place to be left by tiles with later tickets.
-    if (plan.ring_slabs < std::min(1 + live_slabs, static_cast<double>(slabs.count))) return std::nullopt;
+    if (plan.ring_slabs < std::min(1 + live_slabs, static_cast<double>(trip.slabs()))) return std::nullopt;
     plan.slab_elements = slabs.elements;
     scratch_bytes = plan.ring_slabs * slab_bytes;
   }
@@ -93,7 +106,9 @@ std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std
   const Job& first = jobs.front();
   std::int64_t entries = 1;
   for (const std::size_t axis : entry_axes) entries *= first.lines[axis].length;
-  const std::int64_t entry_elements = first.line_count() / entries * results_of_line(first);
+  const bool in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target;
+  const std::int64_t entry_elements = in_ring ? scratch_bytes / complex_bytes(first.precision) / entries
+                                              : first.line_count() / entries * results_of_line(first);
   const std::int64_t entry_bytes = entry_elements * complex_bytes(first.precision);
   // Less than this stays in the cache from one launch to the next.
   if (jobs.size() > kernel::most_passes || entries < 2 || entries * entry_bytes < gpu.l2_bytes / 2 ||
@@ -102,19 +117,28 @@ std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std
   }
   const std::int64_t per_slab = std::max<std::int64_t>(1, gpu.l2_bytes / slabs_in_cache / entry_bytes);
   const Slabs slabs{
-      .count = divide_up(entries, per_slab),
+      
       .elements = per_slab * entry_elements,
-      .in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target};
+      .in_ring = in_ring};
   for (Job& job : jobs) {
     arrange(job, entry_axes);
     job.meeting = kernel::Meeting::cache;
     job.slab_lines = job.line_count() / entries * per_slab;
     job.input.inner = &job != &jobs.front();
     job.output.inner = &job != &jobs.back();
+    // All but what is on its way between the passes should leave the cache first. A ring is used again and again.
+    job.input.last_use = !(job.input.inner && slabs.in_ring);
+    job.output.last_use = !job.output.inner;
   }
   std::optional<Sweep> best;
   for (Trip& trip : best_trips(jobs, gpu)) keep_faster(best, schedule(std::move(trip), slabs, gpu, scratch_bytes));
   return best;
+}
+
+std::optional<Sweep> sweep_as_chain(const std::vector<Job>& jobs, const Transform& transform, const GpuModel& gpu,
+                                    std::int64_t scratch_bytes) {
+  if (transform.least_work_area) return std::nullopt;
+  return sweep_as_chain(jobs, outer_batch_axes(jobs.front(), transform), gpu, scratch_bytes);
 }
 
 }  // namespace fusefft::planner

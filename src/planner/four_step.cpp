@@ -10,6 +10,7 @@
 #include "planner/rules.hpp"
 #include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::planner {
 namespace {
@@ -19,6 +20,11 @@ using kernel::Values;
 /// A line axis along one factor of the long axis.
 kernel::LineAxis factor_axis(std::int64_t length, std::int64_t from, std::int64_t to, std::int64_t position = 0) {
   return {.length = length, .input_stride = from, .output_stride = to, .position_stride = position};
+}
+
+/// How many bins of a factor are kept.
+std::int64_t held(const Job& whole, const Factors& factors, std::size_t level) {
+  return level == 0 && whole.input.values == Values::real ? halved(factors.front()) : factors[level];
 }
 
 /// From complex or real input; `spacing[i]` is the stride of factor i in scratch.
@@ -41,7 +47,7 @@ Job later_pass(const Job& whole, const Scratch& scratch, const Factors& factors,
   Job job = part_of(whole, scratch, factors[level], spacing[level]);
   std::int64_t earlier = 1;
   for (std::size_t done = 0; done < level; ++done) {
-    job.lines.push_back(factor_axis(spacing[done + 1] / spacing[done], spacing[done],
+    job.lines.push_back(factor_axis(held(whole, factors, done), spacing[done],
                                     last ? earlier * scratch.stride : spacing[done], earlier));
     earlier *= factors[done];
   }
@@ -84,16 +90,22 @@ std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& 
   return sweep;
 }
 
-std::optional<Sweep> transform_in_passes(const Transform& transform, const Factors& factors, const GpuModel& gpu) {
+struct Passes {
+  std::vector<Job> jobs;
+  std::int64_t scratch_bytes = 0;
+};
+
+/// @param alignment  Of the first pass's rows of bins. Unless it is 1, they are always in scratch.
+Passes passes_for(const Transform& transform, const Factors& factors, std::int64_t alignment) {
   const bool to_real = transform.kind == Kind::complex_to_real;
   const Job whole = to_real ? reversed(job_of(transform)) : job_of(transform);
-  Factors held = factors;
-  if (transform.kind != Kind::complex_to_complex) held.front() = halved(held.front());
-  const bool target_has_room =
-      transform.kind == Kind::complex_to_complex && !transform.in_place && transform.output.is_plain();
-  const Scratch scratch = target_has_room ? target_as_scratch(whole) : scratch_for(whole, product(held));
+  Factors room = factors;
+  room.front() = round_up(held(whole, factors, 0), alignment);
+  const bool target_has_room = transform.kind == Kind::complex_to_complex && !transform.in_place &&
+                               transform.output.is_plain() && alignment == 1;
+  const Scratch scratch = target_has_room ? target_as_scratch(whole) : scratch_for(whole, product(room));
   Factors spacing{scratch.stride};
-  for (const std::int64_t length : held) spacing.push_back(spacing.back() * length);
+  for (const std::int64_t length : room) spacing.push_back(spacing.back() * length);
 
   std::vector<Job> jobs{first_pass(whole, scratch, factors, spacing)};
   for (std::size_t level = 1; level < factors.size(); ++level) {
@@ -103,10 +115,23 @@ std::optional<Sweep> transform_in_passes(const Transform& transform, const Facto
     std::ranges::reverse(jobs);
     std::ranges::transform(jobs, jobs.begin(), reversed);
   }
-  std::optional<Sweep> best;
-  if (jobs.size() == 2) best = sweep_in_one_trip(jobs, transform, gpu, scratch.bytes);
-  if (jobs.size() == 3 && !transform.least_work_area) best = chain_two_of_three(jobs, transform, gpu, scratch.bytes);
-  keep_faster(best, sweep_apart(jobs, gpu, scratch.bytes));
+  return {std::move(jobs), scratch.bytes};
+}
+
+std::optional<Sweep> transform_in_passes(const Transform& transform, const Factors& factors, const GpuModel& gpu) {
+  const auto [jobs, scratch_bytes] = passes_for(transform, factors, 1);
+  std::optional<Sweep> best = sweep_in_clusters(jobs, transform, gpu);
+  if (jobs.size() == 2) {
+    // A ring is small, so it can afford rows of whole cache lines.
+    const std::int64_t line = cache_line_bytes / complex_bytes(transform.precision);
+    if (scratch_bytes == 0) keep_faster(best, sweep_as_chain(jobs, transform, gpu, 0));
+    if (scratch_bytes > 0 || factors.front() % line != 0) {
+      const Passes aligned = passes_for(transform, factors, line);
+      keep_faster(best, sweep_as_chain(aligned.jobs, transform, gpu, aligned.scratch_bytes));
+    }
+  }
+  if (jobs.size() == 3 && !transform.least_work_area) best = chain_two_of_three(jobs, transform, gpu, scratch_bytes);
+  keep_faster(best, sweep_apart(jobs, gpu, scratch_bytes));
   return best;
 }
 

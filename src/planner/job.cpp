@@ -43,7 +43,9 @@ Job job_of(const Transform& transform) {
 }
 
 std::int64_t tile_count(const Job& job, int lines) {
-  if (job.meeting == kernel::Meeting::cluster) return job.line_count() / job.cluster.lines * job.cluster.blocks;
+  if (job.meeting == kernel::Meeting::cluster) {
+    return divide_up<std::int64_t>(job.line_count() / job.cluster.lines, job.cluster.width) * job.cluster.blocks;
+  }
   const std::int64_t slab = job.meeting == kernel::Meeting::cache ? job.slab_lines : job.line_count();
   return job.line_count() / slab * divide_up<std::int64_t>(slab, lines) +
          divide_up<std::int64_t>(job.line_count() % slab, lines);

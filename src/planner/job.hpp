@@ -37,13 +37,16 @@ struct Job {
   // Only for part of a long axis:
   std::int64_t position_stride = 0;
   std::int64_t half_spectrum_stride = 0;
-  std::int64_t twiddle_period = 0;  ///< The twiddle of a port is a root of this order.
+  std::int64_t twiddle_period = 1;  ///< The twiddle of a port is a root of this order.
   int fold_period = 1;
 
   // Only for one of several passes in a launch:
   kernel::Meeting meeting = kernel::Meeting::none;
   kernel::Cluster cluster = {};
   std::int64_t slab_lines = 0;  ///< In a chain, a tile takes its lines from one run of this many.
+
+  /// The axis along which the neighbouring lines of a tile lie. There must be one.
+  const kernel::LineAxis& fastest_lines() const { return lines[cluster.width > 1 ? 1 : 0]; }
 
   std::int64_t line_count() const {
     std::int64_t count = 1;

@@ -33,15 +33,17 @@ int points_held(const Shape& shape, int index) {
   const int rounds = divide_up((copies ? shape.stored_count(shape.input) : shape.point_count()) / size, shape.threads);
   int together = index > 0 ? 1 : std::clamp(shape.points_in_flight / size, 1, rounds);
   if (shape.exchanges(index)) together = rounds;
-  return std::max(together * size, digit.real && digit.radix % 2 == 1 ? digit.radix : 0);
+  if (copies || !digit.real) return together * size;
+  return digit.radix % 2 == 1 ? std::max(together * size, digit.radix) : together * (size - 1);
 }
 
 int registers_needed(const Job& job, const Shape& shape) {
   int held = 1;
   for (int index = 0; index < shape.step_count; ++index) held = std::max(held, points_held(shape, index));
-  return 16 + (held + std::min(held, 6) + held / 8) * slot_bytes(job) / 4 +
-         (shape.part_of_long_axis ? 8 : 0) * (job.meeting == kernel::Meeting::none) +
-         (job.method == Method::bluestein ? 8 : 0);
+  // Beside the values: addresses, a few twiddles, and for some kinds of pass more of both.
+  const int spare = std::min(held, job.precision == Precision::float32 ? 4 : 6);
+  const bool is_crowded = shape.part_of_long_axis || (job.meeting == kernel::Meeting::cluster && held > 24);
+  return 16 + (held + spare) * slot_bytes(job) / 4 + (is_crowded ? 8 : 0) + (job.method == Method::bluestein ? 16 : 0);
 }
 
 int slots_within(const Job& job, int multiprocessor_bytes, int resident_blocks) {

@@ -60,7 +60,9 @@ std::optional<Sweep> try_split(Transform transform, std::size_t inner_count, con
   if (to_real) std::ranges::reverse(jobs);
   const Role own = place == Place::input ? Role::source : Role::target;
   jobs[0].to = jobs[1].from = place == Place::holding ? Role::scratch : own;
-  return sweep_in_one_trip(jobs, transform, gpu, way.holding_bytes);
+  std::optional<Sweep> best = sweep_in_clusters(jobs, transform, gpu);
+  keep_faster(best, sweep_as_chain(jobs, transform, gpu, way.holding_bytes));
+  return best;
 }
 
 }  // namespace

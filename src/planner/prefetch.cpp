@@ -17,6 +17,7 @@ std::int64_t lines_together(const Job& job, const kernel::Shape& shape) {
 /// The elements from the first of those lines to the end of the last, or 0 if too many of them are gaps.
 std::int64_t dense_span(const Job& job, const kernel::Shape& shape) {
   const std::int64_t lines = lines_together(job, shape);
+  if (job.cluster.width > 1) return 0;
   if (lines > 1 && job.lines.size() > 1 && (job.meeting != Meeting::cluster || job.lines.front().length % lines != 0)) {
     return 0;
   }
@@ -51,7 +52,8 @@ bool can_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gp
 Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu) {
   if (!can_prefetch(job, shape, gpu)) return {};
   // Half a wave of blocks ahead was best on an H200 for 1 to 6 resident blocks. Two waves ahead overflows L2.
-  const int ahead = std::max(1, gpu.multiprocessors * shape.resident_blocks / 2 / job.cluster.blocks);
+  const int ahead = std::max(1, int(gpu.multiprocessors * shape.resident_blocks * (getenv("PF") ? atof(getenv("PF")) : 0.5)) / job.cluster.blocks);
+  if (getenv("PF") && atof(getenv("PF")) == 0) return {};
   // The range starts at the next multiple of 16, and must stay inside the tile.
   const std::int64_t bytes = (dense_span(job, shape) * element_bytes(job, shape.input) - 15) / job.cluster.blocks;
   return {.lines = ahead * lines_together(job, shape),

@@ -64,7 +64,7 @@ std::vector<Radices> radix_choices(int length, Precision precision, bool real, i
     if (found.empty()) continue;
     ++counts_taken;
     std::ranges::stable_sort(found, {}, [&](const Radices& radices) { return unevenness(radices, real); });
-    found.resize(std::min<std::size_t>(found.size(), variety + (real ? 1 : 0)));
+    found.resize(std::min<std::size_t>(found.size(), variety + (real ? 2 : 0)));
     // The first and last radix set how long the runs in global memory are, so each set is offered both ways round.
     for (Radices& radices : found) {
       choices.push_back(radices);

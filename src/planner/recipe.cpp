@@ -1,18 +1,18 @@
 #include "planner/recipe.hpp"
 
 #include <algorithm>
-#include <iterator>
-#include <numeric>
+
+#include "support/integers.hpp"
 
 namespace fusefft::planner {
+
+std::int64_t Trip::slabs() const { return divide_up(passes.front().job.line_count(), passes.front().job.slab_lines); }
 
 std::int64_t Trip::blocks() const {
   if (first_shape().meeting != kernel::Meeting::cache) {
     return tile_count(passes.front().job, first_shape().lengths[kernel::line_axis]);
   }
-  const std::int64_t rounds =
-      std::int64_t{timetable.slabs} * timetable.rounds_per_slab + (std::ssize(passes) - 1) * timetable.lag;
-  return rounds * std::accumulate(std::begin(timetable.tiles_per_round), std::end(timetable.tiles_per_round), 0L);
+  return (slabs() * timetable.rounds_per_slab + (std::ssize(passes) - 1) * timetable.lag) * timetable.tickets_per_round();
 }
 
 int Trip::shared_bytes() const {
@@ -23,7 +23,7 @@ int Trip::shared_bytes() const {
 
 std::int64_t Trip::counter_bytes() const {
   if (first_shape().meeting != kernel::Meeting::cache) return 0;
-  return static_cast<std::int64_t>((1 + timetable.slabs * passes.size()) * sizeof(unsigned));
+  return static_cast<std::int64_t>(sizeof(unsigned)) * (1 + slabs() * std::ssize(passes));
 }
 
 std::int64_t Sweep::work_bytes() const {

@@ -30,6 +30,7 @@ struct Trip {
   kernel::Timetable timetable = {};
 
   const kernel::Shape& first_shape() const { return passes.front().shape; }
+  std::int64_t slabs() const;  ///< Of a chain.
   std::int64_t blocks() const;
   int shared_bytes() const;
   std::int64_t counter_bytes() const;

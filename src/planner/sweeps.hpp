@@ -22,12 +22,9 @@ std::optional<Sweep> sweep_in_clusters(const std::vector<Job>& jobs, const Trans
 std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std::size_t>& entry_axes,
                                     const GpuModel& gpu, std::int64_t scratch_bytes);
 
-/// The faster of a cluster and a chain. The first line axes of each job must be the transform's batch.
-std::optional<Sweep> sweep_in_one_trip(const std::vector<Job>& jobs, const Transform& transform, const GpuModel& gpu,
-                                       std::int64_t scratch_bytes);
-
-/// The batch axes that lie outside all others where the first job writes, innermost first.
-std::vector<std::size_t> outer_batch_axes(const Job& first, const Transform& transform);
+/// The same with the transform's batch for entries, which must be the first line axes of each job.
+std::optional<Sweep> sweep_as_chain(const std::vector<Job>& jobs, const Transform& transform, const GpuModel& gpu,
+                                    std::int64_t scratch_bytes);
 
 /// Replaces `best` if `other` is predicted to be faster.
 void keep_faster(std::optional<Sweep>& best, std::optional<Sweep> other);

@@ -14,6 +14,16 @@ namespace {
 
 using kernel::Shape;
 
+/// A pass on its own does not count on its batch, so that other batches can share its kernel.
+bool may_lack_lines(const Job& job, int lines) {
+  switch (job.meeting) {
+    case kernel::Meeting::cluster: return tile_count(job, lines) * lines != job.line_count();
+    case kernel::Meeting::cache: return job.slab_lines % lines != 0 || job.line_count() % lines != 0;
+    case kernel::Meeting::none: break;
+  }
+  return lines > 1;
+}
+
 struct Choices {
   const Job& job;
   int most_slots;
@@ -48,7 +58,7 @@ struct Choices {
   }
 
   void offer_lines(Shape shape) const {
-    if (job.meeting == kernel::Meeting::cluster) return offer(shape, divide_up(job.cluster.lines, job.cluster.blocks));
+    if (job.meeting == kernel::Meeting::cluster) return offer(shape, job.cluster.width * divide_up(job.cluster.lines, job.cluster.blocks));
     constexpr std::array line_counts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256};
     constexpr int small_tile_points = 256;
     const int line_points = shape.point_count();
@@ -61,6 +71,7 @@ struct Choices {
 
   void offer(Shape& shape, int lines) const {
     set_lines(shape, lines);
+    shape.may_lack_lines = may_lack_lines(job, lines);
     const int bare = bare_slots(shape);
     if (bare > most_slots) return;
     shape.slots = std::min(most_slots, bare + bare / 64);

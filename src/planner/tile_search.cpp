@@ -85,7 +85,7 @@ std::map<Frame, Entry> best_in_each_frame(const Job& job, const GpuModel& gpu) {
 bool shares_sectors(const Job& job, const Shape& shape) {
   return shape.input.medium == kernel::Medium::plain && !shape.input.inner &&
          stride_of(job, kernel::line_axis, Side::input) == 1 &&
-         job.lines.front().length > shape.lengths[kernel::line_axis] &&
+         job.fastest_lines().length > (job.cluster.width > 1 ? job.cluster.width : shape.lengths[kernel::line_axis]) &&
          segment_bytes(job, shape, Side::input) < long_run_bytes;
 }
 
@@ -107,6 +107,10 @@ Trip lay_out(std::span<const Job> jobs, std::vector<Shape> shapes, int slots, co
     shape.slots = taken;
     shape.resident_blocks = resident_blocks;
     if (shares_sectors(job, shape)) shape.input.medium = kernel::Medium::shared_sectors;
+    // Results would otherwise crowd out what is prefetched.
+    if (index + 1 == jobs.size() && can_prefetch(jobs.front(), shapes.front(), gpu) && !is_small(job, shape, gpu)) {
+      shape.output.last_use = segment_bytes(job, shape, Side::output) >= cache_line_bytes;
+    }
     trip.passes.push_back({job, shape, plan_prefetch(job, shape, gpu)});
     trip.work.push_back(count_workload(job, shape, gpu, survey_tile(job, shape, gpu), conflicts[index]));
     set_residents(trip.work.back(), job, shape, gpu);

@@ -85,7 +85,7 @@ void set_reach(const Job& job, const Shape& shape, kernel::Port& port) {
 std::int64_t stride_of(const Job& job, int axis, Side side) {
   if (axis != line_axis) return stride_of(job.axes[axis], side);
   if (job.lines.empty()) return std::numeric_limits<std::int64_t>::max() - 1;
-  return side == Side::input ? job.lines.front().input_stride : job.lines.front().output_stride;
+  return side == Side::input ? job.fastest_lines().input_stride : job.fastest_lines().output_stride;
 }
 
 Nesting nesting_of(const Job& job, Side side) {
@@ -126,8 +126,13 @@ Shape shape_tile(const Job& job, std::span<const Radices> radices, bool copy_inp
   const bool merges = has_real_digit(job) && job.output.values == Values::real;
   shape.input.domain = merges ? Domain::spectrum : Domain::signal;
   shape.output.domain = merges || job.method != Method::dft ? Domain::signal : Domain::spectrum;
-  shape.input.unit_stride = job.axes[0].input_stride == 1;
-  shape.output.unit_stride = job.axes[0].output_stride == 1;
+  // Lengths that are transformed together have a kernel of their own anyway, and usually the same layout every time.
+  const bool is_particular = job.meeting != kernel::Meeting::none || shape.axis_count > 1;
+  for (int axis = 0; axis < shape.axis_count; ++axis) {
+    const Axis& along = job.axes[axis];
+    if (is_particular || along.input_stride == 1) shape.input.strides[axis] = along.input_stride;
+    if (is_particular || along.output_stride == 1) shape.output.strides[axis] = along.output_stride;
+  }
   set_reach(job, shape, shape.input);
   set_reach(job, shape, shape.output);
 

@@ -39,7 +39,8 @@ Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* a
   for (const int axis : nesting_of(job, side)) {
     if (axis != line_axis && axis >= shape.axis_count) continue;
     std::int64_t length = shape.stored_length(port, axis);
-    if (axis == line_axis) length = job.lines.empty() ? 1 : std::min(length, job.lines.front().length);
+    if (axis == line_axis) length = job.lines.empty() ? 1 : std::min(length, job.fastest_lines().length);
+    if (axis == line_axis && job.cluster.width > 1) length = std::min<std::int64_t>(length, job.cluster.width);
     if (axis == 0 && port.chirp) length = std::min<std::int64_t>(port.reach, job.length);
     const std::int64_t stride = std::abs(stride_of(job, axis, side));
     if (!growing || stride != run) {
@@ -57,7 +58,7 @@ Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* a
     }
   }
   if (shape.is_inbox(port) && shape.cluster.line_pitch == 1)
-    run = std::min<std::int64_t>(run, shape.cluster.inbox_lines);
+    run = std::min<std::int64_t>(run, 1L * shape.cluster.width * shape.cluster.inbox_lines);
   return {.bytes = static_cast<double>(run * bytes), .aligned = aligned && run * bytes % sector_bytes == 0};
 }
 

@@ -39,8 +39,8 @@ double arithmetic_instructions(const Digit& digit, Operation operation) {
 
 /// For each element, on top of the access itself.
 double port_instructions(const Port& port) {
-  return (port.inner ? 1 : 2) + (port.unit_stride ? 0 : 3) + (port.twiddle ? 14 : 0) + (port.chirp ? 4 : 0) +
-         (port.values == Values::half_spectrum ? 10 : 0) + (kernel::is_narrow(port.medium) ? 2 : 0);
+  return (port.inner ? 1 : 2) + (port.strides[0] != 0 ? 0 : 3) + (port.chirp ? 4 : 0) +
+         (port.values == Values::half_spectrum ? 4 : 0) + (kernel::is_narrow(port.medium) ? 2 : 0);
 }
 
 struct TaskCost {
@@ -78,12 +78,23 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
     const int elements = digit.real && port.values == Values::real ? digit.radix : size;
     cost.instructions += 15 * shape.line_axis_count + elements * port_instructions(port);
     if (shape.is_inbox(port)) cost.shared_accesses += size;
-    cost.shared_accesses += (port.chirp ? size / 2.0 : 0) + (port.twiddle ? 6 * (1 + digit.twiddle_rows()) : 0);
+    if (shape.is_inbox(port) && side == Side::output && shape.cluster.blocks > 1) {
+      // Which block a value goes to takes a division, unless all threads find the same.
+      const bool is_fixed = digit.weight(port.domain) % shape.cluster.inbox_lines == 0;
+      cost.instructions += size * (is_fixed ? 4 : 7);
+    }
+    cost.shared_accesses += port.chirp ? size / 2.0 : 0;
+    if (port.twiddle) cost.instructions += arithmetic_weight * (8 * size + 12 * (3 + digit.twiddle_rows()));
   }
   return cost;
 }
 
 }  // namespace
+
+bool is_small(const Job& job, const Shape& shape, const GpuModel& gpu) {
+  const std::int64_t line_points = shape.point_count() / shape.lengths[line_axis];
+  return job.line_count() * line_points * complex_bytes(job.precision) < gpu.l2_bytes / 4;
+}
 
 Tile survey_tile(const Job& job, const Shape& shape, const GpuModel& gpu) {
   const auto value_bytes = static_cast<double>(complex_bytes(job.precision));
@@ -92,11 +103,9 @@ Tile survey_tile(const Job& job, const Shape& shape, const GpuModel& gpu) {
             .table_bytes = job.method == Method::dft ? 0 : 2 * value_bytes * shape.point_count(),
             .blocks = static_cast<double>(tile_count(job, shape.lengths[line_axis])),
             .prefetched = can_prefetch(job, shape, gpu) ? 1.0 : 0.0};
-  // What is small enough is likely to be in the cache from whatever made it.
-  const bool is_small =
-      tile.blocks * std::max(tile.input.bytes, tile.output.bytes) < 0.25 * static_cast<double>(gpu.l2_bytes);
-  tile.input.cached = is_small || shape.input.inner ? 1 : 0;
-  tile.output.cached = is_small || shape.output.inner ? 1 : 0;
+  const bool small = is_small(job, shape, gpu);
+  tile.input.cached = small || shape.input.inner ? 1 : 0;
+  tile.output.cached = small || shape.output.inner ? 1 : 0;
   if (shape.is_inbox(shape.output)) {
     const double remote = 1 - 1.0 / shape.cluster.blocks;
     tile.sent_sectors = remote * tile.output.sectors;

@@ -35,6 +35,9 @@ struct Workload : Tile {
   double stale_share = 0;  ///< The same for the rest of its ring.
 };
 
+/// True if all of the job's data is likely to be in the L2 cache from whatever made it, and to stay for whatever is next.
+bool is_small(const Job& job, const kernel::Shape& shape, const GpuModel& gpu);
+
 Tile survey_tile(const Job& job, const kernel::Shape& shape, const GpuModel& gpu);
 
 /// `set_residents` completes it.

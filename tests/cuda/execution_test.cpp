@@ -12,7 +12,6 @@
 #include "harness/on_gpu.hpp"
 #include "harness/trial.hpp"
 #include "planner/banks.hpp"
-#include "planner/rules.hpp"
 #include "planner/tile_shape.hpp"
 
 namespace fusefft::test {
@@ -126,7 +125,7 @@ TEST_F(Execute, ALoopOverRowsWhoseDigitsAreQuotientsIsCompiledRight) {
   planner::lay_out_slots(pass.job, pass.shape, planner::bare_slots(pass.shape));
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
   gpu::TableStore tables(*device);
-  const auto build = [&] { return gpu::make_executor({.sweeps = {{.passes = {pass}}}}, {}, {}, *device, tables); };
+  const auto build = [&] { return gpu::make_executor({.sweeps = {{.trips = {{.passes = {pass}}}}}}, {}, {}, *device, tables); };
   EXPECT_TRUE(run_trial(*cuda::current_backend(), {.build = build}, trial, 256));
 }
 

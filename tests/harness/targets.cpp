@@ -4,6 +4,13 @@
 
 namespace fusefft::test {
 
+Access linked_callback(const Target& target, const Trial& trial, Side side) {
+  const LinkedCallback callback{.name = side == Side::input ? "load" : "store",
+                                .code = target.compile_callback(counting_source(trial, side)),
+                                .most_shared_bytes = callback_shared_bytes};
+  return {.callback = std::make_shared<LinkedCallback>(callback)};
+}
+
 void OnTarget::SetUp() {
   try {
     backend_ = GetParam().make_backend();

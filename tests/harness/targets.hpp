@@ -9,6 +9,7 @@
 
 #include "gpu/device.hpp"
 #include "harness/trial.hpp"
+#include "kernels/arguments.hpp"
 #include "planner/gpu_model.hpp"
 
 namespace fusefft::test {
@@ -21,7 +22,11 @@ struct Target {
   bool emulated = false;
   /// The code of a callback, from its source. Null for the CPU, which has neither callbacks nor 16-bit storage.
   std::string (*compile_callback)(const std::string& source) = nullptr;
+  std::string meeting = {};  ///< What a plan's description says, if the target favours one way for passes to meet.
 };
+
+/// A callback for one side of the trial that counts its calls.
+Access linked_callback(const Target& target, const Trial& trial, Side side);
 
 inline std::ostream& operator<<(std::ostream& stream, const Target& target) { return stream << target.name; }
 
@@ -52,8 +57,10 @@ inline planner::GpuModel clustered_model(const planner::GpuModel& whole) {
 /// As cramped, but passes meet in the cache wherever they can, with next to no room to spare in their ring.
 inline planner::GpuModel chained_model(const planner::GpuModel& whole) {
   planner::GpuModel model = cramped_model(whole);
-  model.l2_bytes = 96 << 10;
-  model.scratch_bytes = 96 << 10;
+  model.shared_bytes_per_block += sizeof(kernel::Assignment);
+  model.l2_bytes = 128 << 10;
+  model.scratch_bytes = 128 << 10;
+  model.threads_per_multiprocessor = 128;
   model.blocks_per_multiprocessor = 2;
   model.costs.launch = 1e7;
   return model;
@@ -64,6 +71,7 @@ class OnTarget : public testing::TestWithParam<Target> {
   void SetUp() override;
 
   static bool emulated() { return GetParam().emulated; }
+  std::string description_of(const Trial& trial) { return backend_->plan(transform_of(trial)).description; }
   testing::AssertionResult is_right(const Trial& trial);
 
  private:

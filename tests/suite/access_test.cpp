@@ -49,12 +49,7 @@ TEST_P(OnTarget, HalfPrecisionIsScaledBeforeItIsRounded) {
 }
 
 void expect_callbacks_right(Kind kind, const Target& target, const std::function<void(const Trial&)>& check) {
-  const auto linked = [&](const Trial& trial, Side side) {
-    const LinkedCallback callback{.name = side == Side::input ? "load" : "store",
-                                  .code = target.compile_callback(counting_source(trial, side)),
-                                  .most_shared_bytes = callback_shared_bytes};
-    return Access{.callback = std::make_shared<LinkedCallback>(callback)};
-  };
+  const auto linked = [&](const Trial& trial, Side side) { return linked_callback(target, trial, side); };
   int turn = static_cast<int>(kind);
   for (const Lengths& lengths : shapes_for(target.emulated)) {
     Trial trial = packed(kind, turn % 3 == 2 ? f64 : f32, lengths, 7, turn % 2 == 1);

@@ -23,6 +23,8 @@ unsigned opaque(unsigned value) {
   return value;
 }
 
+inline Index opaque(Index value) { return value; }
+
 inline unsigned block_index() { return current_thread()->block; }
 inline void synchronize_block() { current_thread()->synchronize_block(); }
 inline void* shared_memory() { return current_thread()->shared_memory; }
@@ -51,6 +53,14 @@ void write_global(Value* address, Value value) {
 inline float from_float16(unsigned short bits) { return static_cast<float>(bit_cast<_Float16>(bits)); }
 inline unsigned short to_float16(float value) { return bit_cast<unsigned short>(static_cast<_Float16>(value)); }
 
+template <class Real>
+void sine_and_cosine(Real half_turns, Real& sine, Real& cosine) {
+  const long double angle = half_turns * __builtin_acosl(-1);
+  sine = static_cast<Real>(__builtin_sinl(angle));
+  cosine = static_cast<Real>(__builtin_cosl(angle));
+}
+
+inline unsigned multiply_high(unsigned a, unsigned b) { return static_cast<unsigned>(1UL * a * b >> 32); }
 inline unsigned long multiply_high(unsigned long a, unsigned long b) {
   return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);
 }

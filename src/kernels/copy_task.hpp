@@ -4,7 +4,7 @@
 
 namespace fusefft::kernel {
 
-/// One element of each of a few lines. A copy step takes the elements in the order that global memory has them.
+/// A few elements. A copy step takes the elements in the order that global memory has them.
 template <class Pass, int StepIndex>
 class CopyTask {
   using Real = typename Pass::Real;
@@ -19,10 +19,10 @@ class CopyTask {
  public:
   static constexpr bool reads_global_memory = end == End::input;
   static constexpr int size = Pass::shape.copy_depth(StepIndex);
-  static constexpr int count = Pass::shape.stored_count(port) / size;
+  static constexpr int count = Pass::shape.copy_count(StepIndex);
 
   FUSEFFT_INLINE CopyTask(const Arguments<Real>& arguments, unsigned number)
-      : arguments_(arguments), site_(arguments, point_of_copy<Pass, StepIndex, port>(number)) {}
+      : arguments_(arguments), site_(arguments, point_of_copy<Pass, StepIndex>(number)) {}
 
   FUSEFFT_INLINE bool is_needed() const { return true; }
 
@@ -34,7 +34,7 @@ class CopyTask {
       const Value* slots = slot(held_point());
       FUSEFFT_UNROLL
       for (int i = 0; i < size; ++i) {
-        const Value& held = slots[i * slot_step];
+        const Value& held = slots[i * (along_digit && is_held_as_mirror() ? -slot_step : slot_step)];
         values[i] = packs_reals ? Value{(&held.re)[part()], 0} : as_held(held);
       }
     }
@@ -61,12 +61,21 @@ class CopyTask {
   }
 
  private:
-  static constexpr int line_step = Pass::shape.lengths[line_axis] / size;
-  static constexpr int slot_step = line_step * line_pitch;
+  static constexpr bool along_digit = Pass::shape.copies_along_digit(StepIndex);
+  static constexpr Digit last_digit = Pass::shape.digits[Pass::shape.digit_count - 1];
+  static constexpr int line_step = along_digit ? 0 : Pass::shape.lengths[line_axis] / size;
+  static constexpr int slot_step = along_digit ? last_digit.pitch : line_step * line_pitch;
 
   FUSEFFT_INLINE int line() const { return site_.point().index[line_axis]; }
-  FUSEFFT_INLINE bool exists(int i) const { return line_exists<Pass>(arguments_, line() + i * line_step); }
-  FUSEFFT_INLINE Site<Pass, end> site(int i) const { return site_.in_later_line(i * line_step); }
+
+  FUSEFFT_INLINE bool exists(int i) const {
+    return line_exists<Pass>(arguments_, line() + i * line_step) && (!along_digit || site(i).is_stored());
+  }
+
+  FUSEFFT_INLINE Site<Pass, end> site(int i) const {
+    if constexpr (along_digit) return site_.template in_butterfly<0, last_digit.spectrum_weight>(i);
+    return site_.in_later_line(i * line_step);
+  }
 
   FUSEFFT_INLINE Value* slot(const Point& point) const {
     auto* tile = static_cast<Value*>(shared_memory());

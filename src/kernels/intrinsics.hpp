@@ -2,6 +2,9 @@
 #pragma once
 
 #include "kernels/portable.hpp"
+#ifndef XPOL
+#define XCS
+#endif
 
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" __global__ __launch_bounds__(threads, resident_blocks) void
 #define FUSEFFT_BY_VALUE(Type) const __grid_constant__ Type  // so that references to an argument do not copy it
@@ -92,6 +95,10 @@ FUSEFFT_INLINE Value read_global(const Value* address) {
 #if __CUDA_ARCH__ >= 800
   if constexpr (LastUse || Neighbours) {
     unsigned words[4];
+#ifdef XCS
+    if constexpr (LastUse && !Neighbours) { FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs", "") } else
+    if constexpr (LastUse) { FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs.L2::256B", "") } else
+#endif
     if constexpr (!LastUse) {
       FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::256B", "")
     } else if constexpr (!Neighbours) {
@@ -113,7 +120,11 @@ FUSEFFT_INLINE void write_global(Value* address, Value value) {
   if constexpr (LastUse) {
     unsigned words[4] = {};
     memcpy(words, &value, sizeof(Value));
+#ifdef XCS
+    FUSEFFT_BY_SIZE(FUSEFFT_WRITE, "st.global.cs", "")
+#else
     FUSEFFT_BY_SIZE(FUSEFFT_WRITE, "st.global.L2::cache_hint", ", %5")
+#endif
     return;
   }
 #endif

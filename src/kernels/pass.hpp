@@ -5,9 +5,6 @@
 #include "kernels/copy_task.hpp"
 #include "kernels/schedule.hpp"
 
-#ifndef XP
-#define XP 0
-#endif
 namespace fusefft::kernel {
 
 /// Keeps DRAM busy while this block computes, and lets a later block find its input in the L2 cache. The blocks of a
@@ -35,7 +32,6 @@ FUSEFFT_INLINE void run_steps(const Arguments<typename Pass::Real>& arguments) {
   constexpr bool prefetches = Pass::shape.meeting != Meeting::cache && !Pass::shape.input.inner;
   for_each_constant<Last - First>([&](auto index) {
     constexpr int step = First + index.value;
-    if constexpr (step == 0 && XP == 2 && prefetches) prefetch_later_tile<Pass>(arguments);
     // A step writes only the slots that it read, so one barrier between steps is enough.
     if constexpr (step > 0) synchronize_block();
     if constexpr (Pass::shape.steps[step].operation == Operation::copy) {
@@ -43,7 +39,7 @@ FUSEFFT_INLINE void run_steps(const Arguments<typename Pass::Real>& arguments) {
     } else {
       run_tasks<Pass, ButterflyTask<Pass, step>>(arguments);
     }
-    if constexpr (step == (XP == 1 && Pass::shape.meeting == Meeting::none ? Pass::shape.step_count - 2 : 0) && XP != 2 && prefetches && Pass::shape.step_count > 1) prefetch_later_tile<Pass>(arguments);
+    if constexpr (step == 0 && prefetches && Pass::shape.step_count > 1) prefetch_later_tile<Pass>(arguments);
   });
 }
 

@@ -170,8 +170,28 @@ struct Shape {
     return stored_length(port, 0) * lengths[1] * lengths[2] * lengths[line_axis];
   }
 
-  /// How many lines a thread of a copy step takes the same element from, so that it finds that element only once.
+  /// A thread of a copy step takes several elements that are evenly spaced in the tile, so that it has to find only
+  /// the first. True if those are the bins along the last digit, and false if they are one bin of several lines.
+  constexpr bool copies_along_digit(int step) const {
+    const int weight = digits[digit_count - 1].spectrum_weight;
+    return step > 0 && output.domain == Domain::spectrum && axis_count == 1 && steps[step].lanes[0] == 0 &&
+           (weight % 32 == 0 || weight > 96);
+  }
+
+  /// The range of a copy task's first element along an axis.
+  constexpr int copy_extent(int step, int axis) const {
+    if (axis == 0 && copies_along_digit(step)) return digits[digit_count - 1].spectrum_weight;
+    return stored_length(step == 0 ? input : output, axis);
+  }
+
+  constexpr int copy_count(int step) const {
+    if (copies_along_digit(step)) return copy_extent(step, 0) * lengths[line_axis];
+    return stored_count(step == 0 ? input : output) / copy_depth(step);
+  }
+
+  /// How many elements a copy task takes.
   constexpr int copy_depth(int step) const {
+    if (copies_along_digit(step)) return (stored_length(output, 0) - 1) / copy_extent(step, 0) + 1;
     constexpr int finding_cost = 4;  // in moves of an element
     const int lines = steps[step].lanes[axis_count] == line_axis ? lengths[line_axis] : 1;
     const int elements = stored_count(step == 0 ? input : output);

@@ -19,21 +19,28 @@ struct Corner {
   FUSEFFT_INLINE constexpr const Point& in(Domain domain) const { return domain == Domain::signal ? signal : spectrum; }
 };
 
-/// Removes and returns the lowest digit of `number`. Division is skipped for the last digit, which is all that is left.
-template <int Base, bool Last>
-FUSEFFT_INLINE constexpr int take_digit(unsigned& number) {
-  const unsigned digit = Last && Base > 1 ? number : number % Base;
-  number /= Base;
-  return static_cast<int>(digit);
-}
+/// Takes the digits of a number below `Count`, lowest first.
+template <int Count>
+struct DigitReader {
+  unsigned number;
+  unsigned bound = Count;  ///< Of what is left. It is known at compile time, and spares the highest digit a division.
+
+  FUSEFFT_INLINE constexpr int take(unsigned base) {
+    const unsigned digit = bound > base || base == 1 ? number % base : number;
+    number /= base;
+    bound /= base;
+    return static_cast<int>(digit);
+  }
+};
 
 template <class Pass, int StepIndex>
 FUSEFFT_INLINE Corner corner_of_butterfly(unsigned number) {
-  constexpr int lane_count = Pass::shape.digit_count - 1;
+  constexpr Step step = Pass::shape.steps[StepIndex];
+  DigitReader<Pass::shape.point_count() / Pass::shape.digits[step.digit].extent()> reader{number};
   Corner corner;
-  for_each_constant<lane_count>([&](auto lane) {
+  for_each_constant<Pass::shape.digit_count - 1>([&](auto lane) {
     constexpr Digit digit = Pass::shape.digits[Pass::shape.steps[StepIndex].lanes[lane.value]];
-    const int value = take_digit < digit.extent(), lane.value + 1 == lane_count > (number);
+    const int value = reader.take(digit.extent());
     corner.signal.index[digit.axis] += value * digit.signal_weight;
     corner.spectrum.index[digit.axis] += value * digit.spectrum_weight;
     corner.slot += value * digit.pitch;
@@ -41,13 +48,15 @@ FUSEFFT_INLINE Corner corner_of_butterfly(unsigned number) {
   return corner;
 }
 
-template <class Pass, int StepIndex, Port End>
+template <class Pass, int StepIndex>
 FUSEFFT_INLINE Point point_of_copy(unsigned number) {
-  constexpr int lane_count = Pass::shape.axis_count + 1;
+  constexpr int depth = Pass::shape.copies_along_digit(StepIndex) ? 1 : Pass::shape.copy_depth(StepIndex);
+  DigitReader<Pass::shape.copy_count(StepIndex)> reader{number};
   Point point;
-  for_each_constant<lane_count>([&](auto lane) {
+  for_each_constant<Pass::shape.axis_count + 1>([&](auto lane) {
     constexpr int axis = Pass::shape.steps[StepIndex].lanes[lane.value];
-    point.index[axis] = take_digit < Pass::shape.stored_length(End, axis), lane.value + 1 == lane_count > (number);
+    constexpr int extent = Pass::shape.copy_extent(StepIndex, axis) / (axis == line_axis ? depth : 1);
+    point.index[axis] = reader.take(extent);
   });
   return point;
 }

@@ -68,8 +68,12 @@ std::optional<Sweep> convolve_in_passes(const Transform& transform, const Factor
   middle.position_stride = earlier;
   outward.push_back(middle);
   outward.insert(outward.end(), homeward.begin(), homeward.end());
-  std::optional<Sweep> best = sweep_apart(outward, gpu, scratch.bytes);
-  keep_faster(best, sweep_as_chain(outward, transform, gpu, scratch.bytes));
+  std::optional<Sweep> best = sweep_as_chain(outward, transform, gpu, scratch.bytes);
+  // The chirp and the filter serve every entry, so large ones should stay in the cache in preference to the data.
+  if (scratch.bytes > gpu.l2_bytes && padded * complex_bytes(transform.precision) > gpu.l2_bytes / 8) {
+    for (Job& job : outward) job.input.last_use = job.output.last_use = true;
+  }
+  keep_faster(best, sweep_apart(outward, gpu, scratch.bytes));
   return best;
 }
 

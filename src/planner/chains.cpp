@@ -59,7 +59,10 @@ struct Slabs {
 };
 
 /// Sets the timetable, and the time that it leads to. None if the cache or the work area is too small.
-std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, const GpuModel& gpu, std::int64_t scratch_bytes) {
+/// @param lead  How far a pass is ahead of the next, beyond its slab, in waves of blocks. A tile is done by the time
+///              that about one wave of later tickets is drawn, so with less the next pass waits.
+std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, double lead, const GpuModel& gpu,
+                              std::int64_t scratch_bytes) {
   kernel::Timetable& plan = trip.timetable;
   const auto tiles_per_slab = [](const Pass& pass) {
     return divide_up<std::int64_t>(pass.job.slab_lines, pass.shape.lengths[kernel::line_axis]);
@@ -69,26 +72,29 @@ std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, const GpuModel& gpu
     plan.lines_per_slab[index] = trip.passes[index].job.slab_lines;
     plan.tiles_per_round[index] = static_cast<unsigned>(divide_up(tiles_per_slab(trip.passes[index]), rounds));
   }
-  // By the time a wave of later tickets is drawn, a tile is done, so whoever needs it does not wait.
   const double wave = 1.0 * gpu.multiprocessors * trip.first_shape().resident_blocks / plan.tickets_per_round();
-  const auto X = [](const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; };
   plan.rounds_per_slab = static_cast<unsigned>(rounds);
-  plan.lag = static_cast<unsigned>(rounds + std::lround(X("LAG", 1) * wave));
+  plan.lag = static_cast<unsigned>(rounds + std::lround(lead * wave));
+  double haste = std::pow(1 - lead, 2);
 
   const std::int64_t slab_bytes = slabs.elements * complex_bytes(trip.passes.front().job.precision);
   const double live_slabs = static_cast<double>((trip.passes.size() - 1) * plan.lag) / static_cast<double>(rounds);
   if (slabs.in_ring) {
-    const auto wanted = std::lround(1.5 + live_slabs + X("SLACK", 1) * wave / static_cast<double>(rounds));
-    plan.ring_slabs = static_cast<unsigned>(std::min({trip.slabs(), wanted, std::max(0L, gpu.scratch_bytes - trip.counter_bytes()) / slab_bytes}));
-    // With less, a slab would wait for its place to be left by tiles with later tickets.
-    if (plan.ring_slabs < std::min(1 + live_slabs, static_cast<double>(trip.slabs()))) return std::nullopt;
+    const double wave_slabs = wave / static_cast<double>(rounds);
+    const std::int64_t room = std::max(0L, gpu.scratch_bytes - trip.counter_bytes()) / slab_bytes;
+    const std::int64_t ring = std::min({trip.slabs(), std::lround(1.5 + live_slabs + lead * wave_slabs), room});
+    const double slack = ring == trip.slabs() ? wave_slabs : static_cast<double>(ring) - 1 - live_slabs;
+    if (slack < 0) return std::nullopt;  // a slab would wait for tiles with later tickets to leave its place
+    haste += std::pow(std::max(0.0, 1 - slack / wave_slabs), 2);
+    plan.ring_slabs = static_cast<unsigned>(ring);
     plan.slab_elements = slabs.elements;
-    scratch_bytes = plan.ring_slabs * slab_bytes;
+    scratch_bytes = ring * slab_bytes;
   }
   const double slab_share = static_cast<double>(slab_bytes) / static_cast<double>(gpu.l2_bytes);
   if (live_slabs * slab_share > most_live_share || trip.blocks() > INT_MAX) return std::nullopt;
 
   for (Workload& work : trip.work) {
+    work.haste = haste;
     work.live_share = live_slabs * slab_share;
     work.stale_share = slabs.in_ring ? std::max(0.0, plan.ring_slabs - live_slabs) * slab_share : 0;
   }
@@ -131,13 +137,15 @@ std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std
     job.output.last_use = !job.output.inner;
   }
   std::optional<Sweep> best;
-  for (Trip& trip : best_trips(jobs, gpu)) keep_faster(best, schedule(std::move(trip), slabs, gpu, scratch_bytes));
+  for (const Trip& trip : best_trips(jobs, gpu)) {
+    for (const double lead : {1.0, 0.75, 0.5}) keep_faster(best, schedule(trip, slabs, lead, gpu, scratch_bytes));
+  }
   return best;
 }
 
 std::optional<Sweep> sweep_as_chain(const std::vector<Job>& jobs, const Transform& transform, const GpuModel& gpu,
                                     std::int64_t scratch_bytes) {
-  if (transform.least_work_area) return std::nullopt;
+  if (jobs.empty() || transform.least_work_area) return std::nullopt;
   return sweep_as_chain(jobs, outer_batch_axes(jobs.front(), transform), gpu, scratch_bytes);
 }
 

@@ -34,8 +34,10 @@ double latency_of(const Workload& work, const CostModel& costs) {
   return work.prefetched > 0 ? costs.prefetched_latency : costs.latency;
 }
 
-double turn_cycles(const Workload& work, const CostModel& costs) {
-  return costs.instruction * work.instructions + costs.shared_cycle * work.shared_cycles +
+/// @param code  Of the whole launch.
+double turn_cycles(const Workload& work, double code, const CostModel& costs) {
+  return (costs.instruction + costs.crowded_instruction * work.crowding) * work.instructions +
+         costs.code_miss * work.code * std::max(0.0, 1 - costs.code_room / code) + costs.shared_cycle * work.shared_cycles +
          costs.cache_line * (work.input.cache_lines + work.output.cache_lines) +
          costs.input_sector * work.input.sectors + costs.output_sector * work.output.sectors +
          costs.sent_sector * work.sent_sectors + costs.table_byte * work.table_bytes +
@@ -45,7 +47,7 @@ double turn_cycles(const Workload& work, const CostModel& costs) {
 double wait_cycles(const Workload& work, const CostModel& costs) {
   const double cluster =
       work.cluster_blocks > 1 ? costs.cluster_barrier + costs.cluster_member * work.cluster_blocks : 0;
-  return latency_of(work, costs) * work.fetch_rounds + costs.step * work.steps +
+  return latency_of(work, costs) * work.fetch_rounds + costs.filter_wait * work.filter_waits + costs.step * work.steps +
          costs.serial_instruction * work.serial_instructions + costs.block_instruction * work.instructions +
          costs.ticket * work.chained + (work.stale_share > 0 ? costs.ring : 0) + cluster +
          costs.sending * work.sent_sectors;
@@ -60,6 +62,8 @@ double scatter(const Workload& work, const CostModel& costs) {
 
 double predict_microseconds(std::span<const Workload> passes, const GpuModel& gpu) {
   const CostModel& costs = gpu.costs;
+  double code = 0;
+  for (const Workload& work : passes) code += work.code;
   double dram = 0;
   double link = 0;
   double processor = 0;
@@ -67,14 +71,14 @@ double predict_microseconds(std::span<const Workload> passes, const GpuModel& gp
     const double blocks = work.blocks / work.multiprocessors;
     dram += work.blocks * dram_bytes(work, costs) / bytes_per_cycle(gpu);
     link += blocks * link_cycles(work, costs);
-    processor += std::ceil(blocks) * turn_cycles(work, costs) +
+    processor += std::ceil(blocks) * turn_cycles(work, code, costs) +
                  std::ceil(blocks / work.resident_blocks) * wait_cycles(work, costs);
   }
   const double sum = 1 + std::pow(dram / processor, costs.sharpness) + std::pow(link / processor, costs.sharpness);
   const Workload& first = passes.front();
   const double cycles = costs.launch + costs.clearing * first.chained +
                         (first.cluster_blocks > 1 ? costs.cluster_launch : 0) +
-                        processor * std::pow(sum, 1 / costs.sharpness);
+                        processor * std::pow(sum, 1 / costs.sharpness) * (1 + costs.haste * first.haste);
   return cycles / gpu.megahertz * (gpu.jitter == 0 ? 1 : 1 + gpu.jitter * scatter(first, costs));
 }
 

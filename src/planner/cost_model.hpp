@@ -40,17 +40,22 @@ struct CostModel {
   double output_sector;
   double sent_sector;
   double table_byte;
+  double code_room;  ///< Instructions that its cache holds.
+  double code_miss;
+  double crowded_instruction;
   double line_in_flight;  ///< The bytes of L1 that a read holds while it waits.
 
   // What each block waits for while others can work, in cycles:
   double latency;
   double prefetched_latency;
   double cached_latency;
+  double filter_wait;
   double step;
   double serial_instruction;
   double block_instruction;
   double ticket;
   double ring;
+  double haste;  ///< As a share of the whole.
   double cluster_barrier;
   double cluster_member;
   double sending;  ///< For each sector.

@@ -17,8 +17,11 @@ std::vector<Factors> even_factorings(std::int64_t length, int count, int variety
   if (count == 1) return {{length}};
   std::vector<std::int64_t> firsts = divisors(length);
   std::erase_if(firsts, [&](std::int64_t first) { return first == 1 || first == length; });
-  std::ranges::stable_sort(firsts, {},
-                           [&](std::int64_t first) { return std::abs(std::log(first) * count - std::log(length)); });
+  // Rows that are whole sectors are worth some unevenness.
+  std::ranges::stable_sort(firsts, {}, [&](std::int64_t first) {
+    const int ragged = (first % 4 == 0 ? 0 : 1) + (length / first % 4 == 0 ? 0 : 1);
+    return std::abs(std::log(first) * count - std::log(length)) + 0.5 * ragged;
+  });
   std::vector<Factors> found;
   for (const std::int64_t first : firsts) {
     if (std::ssize(found) == variety) break;

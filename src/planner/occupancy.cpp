@@ -30,20 +30,11 @@ int points_held(const Shape& shape, int index) {
   const bool copies = step.operation == kernel::Operation::copy;
   const kernel::Digit& digit = shape.digits[step.digit];
   const int size = copies ? shape.copy_depth(index) : digit.extent();
-  const int rounds = divide_up((copies ? shape.stored_count(shape.input) : shape.point_count()) / size, shape.threads);
+  const int rounds = divide_up(copies ? shape.copy_count(index) : shape.point_count() / size, shape.threads);
   int together = index > 0 ? 1 : std::clamp(shape.points_in_flight / size, 1, rounds);
   if (shape.exchanges(index)) together = rounds;
   if (copies || !digit.real) return together * size;
   return digit.radix % 2 == 1 ? std::max(together * size, digit.radix) : together * (size - 1);
-}
-
-int registers_needed(const Job& job, const Shape& shape) {
-  int held = 1;
-  for (int index = 0; index < shape.step_count; ++index) held = std::max(held, points_held(shape, index));
-  // Beside the values: addresses, a few twiddles, and for some kinds of pass more of both.
-  const int spare = std::min(held, job.precision == Precision::float32 ? 4 : 6);
-  const bool is_crowded = shape.part_of_long_axis || (job.meeting == kernel::Meeting::cluster && held > 24);
-  return 16 + (held + spare) * slot_bytes(job) / 4 + (is_crowded ? 8 : 0) + (job.method == Method::bluestein ? 16 : 0);
 }
 
 int slots_within(const Job& job, int multiprocessor_bytes, int resident_blocks) {
@@ -60,6 +51,20 @@ int most_resident_blocks(const Job& job, const Shape& shape, const GpuModel& gpu
   return std::min({gpu.blocks_per_multiprocessor, gpu.threads_per_multiprocessor / warp_size / warps,
                    registers_per_scheduler / (registers * warp_size) * schedulers / warps,
                    std::max(1, gpu.shared_bytes_per_multiprocessor / block_bytes(job, shape))});
+}
+
+int registers_needed(const Job& job, const Shape& shape) {
+  int held = 1;
+  for (int index = 0; index < shape.step_count; ++index) held = std::max(held, points_held(shape, index));
+  // Beside the values: addresses, a few twiddles, and for some kinds of pass more of both.
+  const int spare = std::min(held, job.precision == Precision::float32 ? 4 : 6);
+  const bool is_crowded = shape.part_of_long_axis || (job.meeting == kernel::Meeting::cluster && held > 24);
+  return 16 + (held + spare) * slot_bytes(job) / 4 + (is_crowded ? 8 : 0) + (job.method == Method::bluestein ? 16 : 0);
+}
+
+int register_limit(const Shape& shape) {
+  const int warps = divide_up(divide_up(shape.threads, warp_size) * shape.resident_blocks, schedulers);
+  return std::min(most_registers, registers_per_scheduler / warp_size / warps / 8 * 8);
 }
 
 int most_slots(const Job& job, const GpuModel& gpu, int resident_blocks) {

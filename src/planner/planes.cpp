@@ -6,6 +6,7 @@
 #include "planner/rules.hpp"
 #include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::planner {
 namespace {
@@ -39,29 +40,45 @@ std::optional<Job> job_for(const Transform& whole, std::size_t first, std::size_
   return job;
 }
 
-std::optional<Sweep> try_split(Transform transform, std::size_t inner_count, const GpuModel& gpu) {
-  const std::size_t count = transform.axes.size();
-  if (std::max(inner_count, count - inner_count) > kernel::most_tile_axes) return std::nullopt;
-  // Values that rest in the input would be written back to DRAM, unless the output then takes their place.
-  transform.may_overwrite_input = transform.in_place;
-  const Route way = route(transform, std::array{static_cast<int>(inner_count), static_cast<int>(count - inner_count)});
-  const Place place = way.legs.front().to;
-  const std::vector<Axis> axes = complex_axes(transform);
-  std::vector<std::int64_t> strides = packed_strides(axes);
-  for (std::size_t index = 0; index < axes.size() && place != Place::holding; ++index) {
-    strides[index] = stride_of(axes[index], place == Place::input ? Side::input : Side::output);
-  }
-
+/// Both jobs, with the values between them in `place`, at `strides`. Empty if one has no method.
+std::vector<Job> jobs_for(const Transform& transform, std::size_t inner_count, Place place,
+                          const std::vector<std::int64_t>& strides, const GpuModel& gpu) {
   const bool to_real = transform.kind == Kind::complex_to_real;
   std::optional<Job> inner = job_for(transform, 0, inner_count, to_real ? Side::output : Side::input, strides, gpu);
-  std::optional<Job> outer = job_for(transform, inner_count, count, to_real ? Side::input : Side::output, strides, gpu);
-  if (!inner || !outer) return std::nullopt;
+  std::optional<Job> outer =
+      job_for(transform, inner_count, transform.axes.size(), to_real ? Side::input : Side::output, strides, gpu);
+  if (!inner || !outer) return {};
   std::vector<Job> jobs{std::move(*inner), std::move(*outer)};
   if (to_real) std::ranges::reverse(jobs);
   const Role own = place == Place::input ? Role::source : Role::target;
   jobs[0].to = jobs[1].from = place == Place::holding ? Role::scratch : own;
+  return jobs;
+}
+
+std::optional<Sweep> try_split(Transform transform, std::size_t inner_count, const GpuModel& gpu) {
+  const std::size_t outer_count = transform.axes.size() - inner_count;
+  if (std::max(inner_count, outer_count) > kernel::most_tile_axes) return std::nullopt;
+  // Values that rest in the input would be written back to DRAM, unless the output then takes their place.
+  transform.may_overwrite_input = transform.in_place;
+  const Place place =
+      route(transform, std::array{static_cast<int>(inner_count), static_cast<int>(outer_count)}).legs.front().to;
+  std::vector<Axis> axes = complex_axes(transform);
+  std::vector<std::int64_t> strides = packed_strides(axes);
+  for (std::size_t index = 0; index < axes.size() && place != Place::holding; ++index) {
+    strides[index] = stride_of(axes[index], place == Place::input ? Side::input : Side::output);
+  }
+  std::vector<Job> jobs = jobs_for(transform, inner_count, place, strides, gpu);
+  if (jobs.empty()) return std::nullopt;
   std::optional<Sweep> best = sweep_in_clusters(jobs, transform, gpu);
-  keep_faster(best, sweep_as_chain(jobs, transform, gpu, way.holding_bytes));
+  if (place != Place::holding) keep_faster(best, sweep_as_chain(jobs, transform, gpu, 0));
+
+  // A ring is small, so it can afford rows of whole cache lines.
+  const std::int64_t row = axes.front().length;
+  const std::int64_t value_bytes = complex_bytes(transform.precision);
+  if (inner_count == 1) axes.front().length = round_up(row, cache_line_bytes / value_bytes);
+  if (place != Place::holding && axes.front().length == row) return best;
+  jobs = jobs_for(transform, inner_count, Place::holding, packed_strides(axes), gpu);
+  keep_faster(best, sweep_as_chain(jobs, transform, gpu, point_count(axes) * value_bytes));
   return best;
 }
 

@@ -51,11 +51,13 @@ bool can_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gp
 
 Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu) {
   if (!can_prefetch(job, shape, gpu)) return {};
-  // Half a wave of blocks ahead was best on an H200 for 1 to 6 resident blocks. Two waves ahead overflows L2.
-  const int ahead = std::max(1, int(gpu.multiprocessors * shape.resident_blocks * (getenv("PF") ? atof(getenv("PF")) : 0.5)) / job.cluster.blocks);
-  if (getenv("PF") && atof(getenv("PF")) == 0) return {};
+  // Half a wave of blocks ahead was best on an H100 and an H200, for 1 to 16 resident blocks. Less is needed where that
+  // much would not stay in the cache.
+  const std::int64_t together_bytes = dense_span(job, shape) * element_bytes(job, shape.input);
+  const std::int64_t half_wave = gpu.multiprocessors * shape.resident_blocks / 2 / job.cluster.blocks;
+  const std::int64_t ahead = std::max<std::int64_t>(1, std::min(half_wave, gpu.l2_bytes * 18 / 100 / together_bytes));
   // The range starts at the next multiple of 16, and must stay inside the tile.
-  const std::int64_t bytes = (dense_span(job, shape) * element_bytes(job, shape.input) - 15) / job.cluster.blocks;
+  const std::int64_t bytes = (together_bytes - 15) / job.cluster.blocks;
   return {.lines = ahead * lines_together(job, shape),
           .bytes = static_cast<unsigned>(std::max<std::int64_t>(bytes / 16 * 16, 0))};
 }

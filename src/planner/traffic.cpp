@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 
 #include "planner/occupancy.hpp"
 #include "planner/tile_shape.hpp"
@@ -77,7 +78,10 @@ Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
   const Run segment = contiguous_run(job, shape, side, nullptr);
   const Run run =
       step.operation == Operation::copy ? segment : contiguous_run(job, shape, side, &shape.digits[step.digit]);
-  const double request = std::min<double>(run.bytes, warp_size * element);
+  // A warp makes a request for each run that it has a part of.
+  const auto run_length = static_cast<std::int64_t>(run.bytes) / element;
+  const auto crossings = static_cast<double>(warp_size - std::gcd(run_length, warp_size));
+  const double request = warp_size * element / (1 + crossings / static_cast<double>(run_length));
   const double overhang = run.aligned ? 0 : sector_bytes - element;
   const double line_overhang = run.aligned && std::fmod(run.bytes, cache_line_bytes) == 0 ? 0 : request - sector_bytes;
   return {.bytes = bytes,

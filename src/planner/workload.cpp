@@ -58,10 +58,10 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
     const Port& port = first ? shape.input : shape.output;
     constexpr double scattered_conflicts = 3;
     const int depth = shape.copy_depth(index);
-    return {.count = shape.stored_count(port) / depth,
+    return {.count = shape.copy_count(index),
             .size = depth,
             .instructions = 16 + 6 * shape.digit_count +
-                            depth * (4 + 10 * std::max(0, shape.line_axis_count - 1) + port_instructions(port)),
+                            depth * (4 + 10 * (shape.copies_along_digit(index) ? 0 : std::max(0, shape.line_axis_count - 1)) + port_instructions(port)),
             .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
   }
   const Digit& digit = shape.digits[step.digit];
@@ -126,6 +126,7 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
     const int rounds = divide_up(task.count, shape.threads);
     const int warps = divide_up(task.count, warp_size);
     work.instructions += warps * task.instructions;
+    work.code += task.instructions * (shape.exchanges(index) ? rounds : std::clamp(shape.points_in_flight / task.size, 1, rounds));
     work.serial_instructions += rounds * task.instructions;
     work.shared_cycles += warps * task.shared_accesses * static_cast<double>(complex_bytes(job.precision)) / 4;
     if (index == 0 && !shape.is_inbox(shape.input)) {
@@ -137,6 +138,13 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
 
 void set_residents(Workload& work, const Job& job, const Shape& shape, const GpuModel& gpu) {
   work.resident_blocks = shape.resident_blocks;
+  work.crowding = std::max(0.0, 1 - (register_limit(shape) - registers_needed(job, shape)) / 24.0);
+  if (job.method != Method::dft) {
+    // The reads can be in flight only in the registers that the butterfly leaves.
+    const int radix = shape.digits[shape.digit_count - 1].radix;
+    const int room = (register_limit(shape) - 12) * 4 / static_cast<int>(complex_bytes(job.precision)) - radix;
+    work.filter_waits = divide_up(shape.point_count() / radix, shape.threads) * divide_up(radix, std::max(2, room));
+  }
   work.cache_bytes = cache_bytes(job, shape, gpu);
   work.multiprocessors = gpu.multiprocessors;
   if (shape.cluster.blocks > 2) {

@@ -24,15 +24,19 @@ struct Workload : Tile {
   double shared_cycles = 0;        ///< Of the unit that serves shared memory and tables.
   double fetch_rounds = 0;         ///< How many times in turn a thread waits for global memory.
   double steps = 0;
+  double code = 0;  ///< Instructions in the kernel.
   double cluster_blocks = 1;
   double chained = 0;  ///< 1 or 0.
 
   double resident_blocks = 0;
   double multiprocessors = 0;  ///< That can be filled.
+  double crowding = 0;  ///< From 0 to 1, as the compiler has from plenty of spare registers to none.
+  double filter_waits = 0;  ///< How many times in turn a thread waits for a few bins of a filter.
   double cache_bytes = 0;      ///< What shared memory leaves of L1.
 
   double live_share = 0;   ///< Of the L2 cache, that is taken by data between the passes of a chain.
   double stale_share = 0;  ///< The same for the rest of its ring.
+  double haste = 0;        ///< 0 if its tiles seldom wait for each other.
 };
 
 /// True if all of the job's data is likely to be in the L2 cache from whatever made it, and to stay for whatever is next.

@@ -41,8 +41,8 @@ FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
     const unsigned pair = read_global<last_use, false>(static_cast<const unsigned*>(array.address) + offset);
     return {widen<medium>(static_cast<Narrow>(pair)), widen<medium>(static_cast<Narrow>(pair >> 16))};
   } else {
-    return read_global < last_use,
-           medium == Medium::shared_sectors > (static_cast<const Value*>(array.address) + offset);
+    constexpr bool neighbours = medium == Medium::shared_sectors;
+    return read_global<last_use, neighbours>(static_cast<const Value*>(array.address) + offset);
   }
 }
 
@@ -66,7 +66,8 @@ FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value)
 template <class Pass, class Value>
 FUSEFFT_INLINE void send(unsigned bin, unsigned line, Value value) {
   constexpr Cluster cluster = Pass::shape.cluster;
-  Value* slots = static_cast<Value*>(shared_memory()) + line_in_entry<Pass>(line) * cluster.point_pitch + line % cluster.width;
+  Value* slots =
+      static_cast<Value*>(shared_memory()) + line_in_entry<Pass>(line) * cluster.point_pitch + line % cluster.width;
   constexpr int pitch = cluster.width * cluster.line_pitch;
   if constexpr (cluster.blocks == 1) {
     slots[bin * pitch] = value;

@@ -96,10 +96,13 @@ FUSEFFT_INLINE Value read_global(const Value* address) {
   if constexpr (LastUse || Neighbours) {
     unsigned words[4];
 #ifdef XCS
-    if constexpr (LastUse && !Neighbours) { FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs", "") } else
-    if constexpr (LastUse) { FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs.L2::256B", "") } else
+    if constexpr (LastUse && !Neighbours) {
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs", "")
+    } else if constexpr (LastUse) {
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs.L2::256B", "")
+    } else
 #endif
-    if constexpr (!LastUse) {
+        if constexpr (!LastUse) {
       FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::256B", "")
     } else if constexpr (!Neighbours) {
       FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::cache_hint", ", %5")
@@ -143,8 +146,12 @@ FUSEFFT_INLINE unsigned short to_float16(float value) {
   return bits;
 }
 
-FUSEFFT_INLINE void sine_and_cosine(float half_turns, float& sine, float& cosine) { sincospif(half_turns, &sine, &cosine); }
-FUSEFFT_INLINE void sine_and_cosine(double half_turns, double& sine, double& cosine) { sincospi(half_turns, &sine, &cosine); }
+FUSEFFT_INLINE void sine_and_cosine(float half_turns, float& sine, float& cosine) {
+  sincospif(half_turns, &sine, &cosine);
+}
+FUSEFFT_INLINE void sine_and_cosine(double half_turns, double& sine, double& cosine) {
+  sincospi(half_turns, &sine, &cosine);
+}
 
 FUSEFFT_INLINE unsigned multiply_high(unsigned a, unsigned b) { return __umulhi(a, b); }
 FUSEFFT_INLINE unsigned long multiply_high(unsigned long a, unsigned long b) { return __umul64hi(a, b); }

@@ -27,7 +27,8 @@ FUSEFFT_INLINE Index line_number(int line_in_tile) {
   constexpr Cluster cluster = Pass::shape.cluster;
   if constexpr (Pass::shape.meeting == Meeting::cache) return block_variable<Assignment>().first_line + line_in_tile;
   if constexpr (Pass::shape.meeting == Meeting::cluster) {
-    const Index entry = Index{block_index() / cluster.blocks} * cluster.width + static_cast<unsigned>(line_in_tile) % cluster.width;
+    const Index entry =
+        Index{block_index() / cluster.blocks} * cluster.width + static_cast<unsigned>(line_in_tile) % cluster.width;
     return entry * cluster.lines + line_in_entry<Pass>(line_in_tile);
   }
   return block_index() * lines + line_in_tile;
@@ -59,8 +60,10 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
   for (int axis = 0; axis < count; ++axis) {
     const LineAxis& along = arguments.line_axes[axis];
     const Divisor& divisor = arguments.line_divisors[axis];
-    const auto rest =
-        axis + 1 == count ? 0 : static_cast<Index>(multiply_high(static_cast<unsigned long>(number), divisor.multiplier) >> divisor.shift);
+    const auto rest = axis + 1 == count
+                          ? 0
+                          : static_cast<Index>(multiply_high(static_cast<unsigned long>(number), divisor.multiplier) >>
+                                               divisor.shift);
     const Index index = number - rest * along.length;
     line.input_offset += index * along.input_stride;
     line.output_offset += index * along.output_stride;
@@ -73,7 +76,9 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
 /// Line `line_in_tile`, given the one that is `steps` before it.
 template <class Pass, class Real>
 FUSEFFT_INLINE Line later_line(const Arguments<Real>& arguments, const Line& earlier, int line_in_tile, Index steps) {
-  if constexpr (Pass::shape.line_axis_count > 1 || Pass::shape.cluster.width > 1) return find_line<Pass>(arguments, line_number<Pass>(line_in_tile));
+  if constexpr (Pass::shape.line_axis_count > 1 || Pass::shape.cluster.width > 1) {
+    return find_line<Pass>(arguments, line_number<Pass>(line_in_tile));
+  }
   const LineAxis& along = arguments.line_axes[0];
   return {earlier.input_offset + steps * along.input_stride, earlier.output_offset + steps * along.output_stride,
           earlier.position + steps * along.position_stride};

@@ -110,11 +110,11 @@ struct Port {
   Values values = Values::complex;
   Medium medium = Medium::plain;
   Domain domain = Domain::signal;
-  bool inner = false;        ///< Between two passes of one launch.
-  bool last_use = false;     ///< The L2 cache should drop these values before any others.
-  bool twiddle = false;      ///< The twiddle between two passes of a long axis.
-  bool chirp = false;        ///< Bluestein's chirp, with zero padding on the way in and cropping on the way out.
-  int reach = 0;             ///< Indices along axis 0 from here on are known to be padding.
+  bool inner = false;     ///< Between two passes of one launch.
+  bool last_use = false;  ///< The L2 cache should drop these values before any others.
+  bool twiddle = false;   ///< The twiddle between two passes of a long axis.
+  bool chirp = false;     ///< Bluestein's chirp, with zero padding on the way in and cropping on the way out.
+  int reach = 0;          ///< Indices along axis 0 from here on are known to be padding.
   /// Those that are not 0 here are constants, which makes the offsets within a butterfly constants too.
   Index strides[most_tile_axes] = {};
 };
@@ -130,7 +130,7 @@ struct Shape {
   int axis_count = 0;
   int lengths[most_tile_axes + 1] = {1, 1, 1, 1};  ///< The last is the number of lines.
   int line_axis_count = 0;                         ///< How many axes of the data the lines run over.
-  bool may_lack_lines = true;  ///< False if every tile is known to be full.
+  bool may_lack_lines = true;                      ///< False if every tile is known to be full.
   /// Axis 0 is a factor of a long axis, and each line has its own position along that.
   bool part_of_long_axis = false;
   /// For a half spectrum, the length of the first real DFT: of the real digit, of the first pass of a long axis, or 1.

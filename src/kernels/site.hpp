@@ -89,7 +89,8 @@ class Site {
 
   /// True for bins 0 and N / 2 of axis 0, whose mirrors are stored beside them.
   FUSEFFT_INLINE bool is_on_rim() const {
-    return (!is_past_start_ && position() == 0) || (!is_below_middle_ && !is_above_middle_ && 2 * position() == length());
+    return (!is_past_start_ && position() == 0) ||
+           (!is_below_middle_ && !is_above_middle_ && 2 * position() == length());
   }
 
   /// True for a bin that is its own mirror, and so has no imaginary part.
@@ -141,7 +142,7 @@ class Site {
   Point point_;
   Line line_;
   Index offset_;
-  Index opposite_;  ///< The offset of N - k along axis 0, and of minus each other index.
+  Index opposite_;                   ///< The offset of N - k along axis 0, and of minus each other index.
   int low_index_ = point_.index[0];  ///< Before any move along a butterfly, which later digits leave the same.
 
   // What is known of the position when the kernel is compiled:

@@ -49,8 +49,8 @@ FUSEFFT_INLINE void twiddle_digit(Complex<Real> (&values)[Count], const Argument
 
 /// The twiddles between two passes: `values[k]` is multiplied by root `position * (first + k * step)`.
 ///
-/// They are computed, since scattered reads of a table would cost more than the data. `first` is less than `step`, so no
-/// angle is more than a turn and none loses digits.
+/// They are computed, since scattered reads of a table would cost more than the data. `first` is less than `step`, so
+/// no angle is more than a turn and none loses digits.
 template <class Real, int Count>
 FUSEFFT_INLINE void twiddle_line(Complex<Real> (&values)[Count], const Arguments<Real>& arguments, Index position,
                                  int first, int step) {

@@ -54,8 +54,9 @@ std::vector<std::size_t> outer_batch_axes(const Job& first, const Transform& tra
 }
 
 struct Slabs {
-  std::int64_t elements = 0;  ///< That each has between the passes.
-  bool in_ring = false;       ///< If not, each has a place of its own.
+  std::int64_t elements = 0;    ///< That each has between the passes.
+  bool in_ring = false;         ///< If not, each has a place of its own.
+  std::int64_t most_bytes = 0;  ///< For a ring and its counters.
 };
 
 /// Sets the timetable, and the time that it leads to. None if the cache or the work area is too small.
@@ -81,9 +82,9 @@ std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, double lead, const 
   const double live_slabs = static_cast<double>((trip.passes.size() - 1) * plan.lag) / static_cast<double>(rounds);
   if (slabs.in_ring) {
     const double wave_slabs = wave / static_cast<double>(rounds);
-    const std::int64_t room = std::max(0L, gpu.scratch_bytes - trip.counter_bytes()) / slab_bytes;
-    const std::int64_t ring = std::min({trip.slabs(), std::lround(1.5 + live_slabs + lead * wave_slabs), room});
-    const double slack = ring == trip.slabs() ? wave_slabs : static_cast<double>(ring) - 1 - live_slabs;
+    const std::int64_t ring = std::min(std::lround(1.5 + live_slabs + lead * wave_slabs),
+                                       (slabs.most_bytes - trip.counter_bytes()) / slab_bytes);
+    const double slack = static_cast<double>(ring) - 1 - live_slabs;
     if (slack < 0) return std::nullopt;  // a slab would wait for tiles with later tickets to leave its place
     haste += std::pow(std::max(0.0, 1 - slack / wave_slabs), 2);
     plan.ring_slabs = static_cast<unsigned>(ring);
@@ -113,19 +114,19 @@ std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std
   std::int64_t entries = 1;
   for (const std::size_t axis : entry_axes) entries *= first.lines[axis].length;
   const bool in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target;
-  const std::int64_t entry_elements = in_ring ? scratch_bytes / complex_bytes(first.precision) / entries
-                                              : first.line_count() / entries * results_of_line(first);
-  const std::int64_t entry_bytes = entry_elements * complex_bytes(first.precision);
+  const std::int64_t value_bytes = complex_bytes(first.precision);
+  const std::int64_t result_bytes = first.line_count() * results_of_line(first) * value_bytes;
+  const std::int64_t entry_bytes = (in_ring ? scratch_bytes : result_bytes) / entries;
   // Less than this stays in the cache from one launch to the next.
   if (jobs.size() > kernel::most_passes || entries < 2 || entries * entry_bytes < gpu.l2_bytes / 2 ||
       static_cast<double>(entry_bytes) > most_live_share * static_cast<double>(gpu.l2_bytes)) {
     return std::nullopt;
   }
   const std::int64_t per_slab = std::max<std::int64_t>(1, gpu.l2_bytes / slabs_in_cache / entry_bytes);
-  const Slabs slabs{
-      
-      .elements = per_slab * entry_elements,
-      .in_ring = in_ring};
+  // A ring stays well under the size of the data, whatever its padding.
+  const Slabs slabs{.elements = per_slab * entry_bytes / value_bytes,
+                    .in_ring = in_ring,
+                    .most_bytes = std::min(gpu.scratch_bytes, result_bytes * 7 / 8)};
   for (Job& job : jobs) {
     arrange(job, entry_axes);
     job.meeting = kernel::Meeting::cache;

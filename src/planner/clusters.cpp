@@ -21,12 +21,10 @@ void arrange(Job& job, const Transform& transform) {
 
 /// Columns go as many side by side as fill a cache line, or half of one.
 std::vector<int> widths_for(const Transform& transform, const std::vector<Job>& pair) {
-  const bool are_columns = transform.axes.size() == 1 && !transform.batch.empty() &&
-                           std::abs(transform.batch.front().input_stride) == 1 &&
-                           std::abs(transform.batch.front().output_stride) == 1 &&
-                           std::ranges::all_of(pair, [](const Job& job) {
-                             return job.lines.front().length == job.cluster.lines;
-                           });
+  const bool are_columns =
+      transform.axes.size() == 1 && !transform.batch.empty() && std::abs(transform.batch.front().input_stride) == 1 &&
+      std::abs(transform.batch.front().output_stride) == 1 &&
+      std::ranges::all_of(pair, [](const Job& job) { return job.lines.front().length == job.cluster.lines; });
   if (!are_columns) return {1};
   const auto full = static_cast<int>(cache_line_bytes / element_bytes(transform, Side::input));
   return {full, full / 2};

@@ -37,7 +37,8 @@ double latency_of(const Workload& work, const CostModel& costs) {
 /// @param code  Of the whole launch.
 double turn_cycles(const Workload& work, double code, const CostModel& costs) {
   return (costs.instruction + costs.crowded_instruction * work.crowding) * work.instructions +
-         costs.code_miss * work.code * std::max(0.0, 1 - costs.code_room / code) + costs.shared_cycle * work.shared_cycles +
+         costs.code_miss * work.code * std::max(0.0, 1 - costs.code_room / code) +
+         costs.shared_cycle * work.shared_cycles +
          costs.cache_line * (work.input.cache_lines + work.output.cache_lines) +
          costs.input_sector * work.input.sectors + costs.output_sector * work.output.sectors +
          costs.sent_sector * work.sent_sectors + costs.table_byte * work.table_bytes +

@@ -130,7 +130,11 @@ std::optional<Sweep> transform_in_passes(const Transform& transform, const Facto
       keep_faster(best, sweep_as_chain(aligned.jobs, transform, gpu, aligned.scratch_bytes));
     }
   }
-  if (jobs.size() == 3 && !transform.least_work_area) best = chain_two_of_three(jobs, transform, gpu, scratch_bytes);
+  // Complex scratch is as large as the data, which leaves no room for counters within that promised limit.
+  const bool has_room = scratch_bytes == 0 || transform.kind != Kind::complex_to_complex;
+  if (jobs.size() == 3 && has_room && !transform.least_work_area) {
+    best = chain_two_of_three(jobs, transform, gpu, scratch_bytes);
+  }
   keep_faster(best, sweep_apart(jobs, gpu, scratch_bytes));
   return best;
 }

@@ -55,7 +55,8 @@ std::vector<int> group_axes(const Transform& transform, std::int64_t most_bytes,
 Recipe choose_recipe(const Transform& transform, const GpuModel& gpu) {
   // The largest groups save the most trips. Smaller ones leave room for more blocks, or for more lines in a tile.
   const std::set<std::vector<int>, std::greater<>> groupings{
-      group_axes(transform, gpu.l2_bytes / 2, false), group_axes(transform, std::int64_t{gpu.cluster_blocks} * gpu.shared_bytes_per_block, false),
+      group_axes(transform, gpu.l2_bytes / 2, false),
+      group_axes(transform, std::int64_t{gpu.cluster_blocks} * gpu.shared_bytes_per_block, false),
       group_axes(transform, gpu.shared_bytes_per_block, true),
       group_axes(transform, gpu.shared_bytes_per_block / 16, true), group_axes(transform, 0, true)};
   std::optional<Recipe> best;

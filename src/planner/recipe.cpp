@@ -12,7 +12,8 @@ std::int64_t Trip::blocks() const {
   if (first_shape().meeting != kernel::Meeting::cache) {
     return tile_count(passes.front().job, first_shape().lengths[kernel::line_axis]);
   }
-  return (slabs() * timetable.rounds_per_slab + (std::ssize(passes) - 1) * timetable.lag) * timetable.tickets_per_round();
+  return (slabs() * timetable.rounds_per_slab + (std::ssize(passes) - 1) * timetable.lag) *
+         timetable.tickets_per_round();
 }
 
 int Trip::shared_bytes() const {

@@ -60,8 +60,10 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
     const int depth = shape.copy_depth(index);
     return {.count = shape.copy_count(index),
             .size = depth,
-            .instructions = 16 + 6 * shape.digit_count +
-                            depth * (4 + 10 * (shape.copies_along_digit(index) ? 0 : std::max(0, shape.line_axis_count - 1)) + port_instructions(port)),
+            .instructions =
+                16 + 6 * shape.digit_count +
+                depth * (4 + 10 * (shape.copies_along_digit(index) ? 0 : std::max(0, shape.line_axis_count - 1)) +
+                         port_instructions(port)),
             .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
   }
   const Digit& digit = shape.digits[step.digit];
@@ -126,7 +128,8 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
     const int rounds = divide_up(task.count, shape.threads);
     const int warps = divide_up(task.count, warp_size);
     work.instructions += warps * task.instructions;
-    work.code += task.instructions * (shape.exchanges(index) ? rounds : std::clamp(shape.points_in_flight / task.size, 1, rounds));
+    work.code += task.instructions *
+                 (shape.exchanges(index) ? rounds : std::clamp(shape.points_in_flight / task.size, 1, rounds));
     work.serial_instructions += rounds * task.instructions;
     work.shared_cycles += warps * task.shared_accesses * static_cast<double>(complex_bytes(job.precision)) / 4;
     if (index == 0 && !shape.is_inbox(shape.input)) {

@@ -30,8 +30,8 @@ struct Workload : Tile {
 
   double resident_blocks = 0;
   double multiprocessors = 0;  ///< That can be filled.
-  double crowding = 0;  ///< From 0 to 1, as the compiler has from plenty of spare registers to none.
-  double filter_waits = 0;  ///< How many times in turn a thread waits for a few bins of a filter.
+  double crowding = 0;         ///< From 0 to 1, as the compiler has from plenty of spare registers to none.
+  double filter_waits = 0;     ///< How many times in turn a thread waits for a few bins of a filter.
   double cache_bytes = 0;      ///< What shared memory leaves of L1.
 
   double live_share = 0;   ///< Of the L2 cache, that is taken by data between the passes of a chain.
@@ -39,7 +39,8 @@ struct Workload : Tile {
   double haste = 0;        ///< 0 if its tiles seldom wait for each other.
 };
 
-/// True if all of the job's data is likely to be in the L2 cache from whatever made it, and to stay for whatever is next.
+/// True if all of the job's data is likely to be in the L2 cache from whatever made it, and to stay for whatever is
+/// next.
 bool is_small(const Job& job, const kernel::Shape& shape, const GpuModel& gpu);
 
 Tile survey_tile(const Job& job, const kernel::Shape& shape, const GpuModel& gpu);

@@ -1,6 +1,7 @@
 // The rules of execution: streams, graphs, threads and contexts.
 #include <array>
 #include <future>
+#include <latch>
 #include <optional>
 
 #include <fusefft/fusefft.hpp>
@@ -66,6 +67,54 @@ TEST_F(Execute, OnePlanOnManyThreadsAndStreamsGivesTheSerialResults) {
   }
 }
 
+/// Each launch has only a part of the GPU, at times next to none, so one that counted on having it all would hang.
+TEST_F(Execute, PassesThatMeetRunBesideOtherStreams) {
+  std::latch ready(6);
+  const auto result_of = [&](const Lengths& lengths) {
+    constexpr int batch = 48;
+    const OwnStream stream;
+    const Plan<Complex> plan(lengths, batch);
+    const auto values = random_values<Complex>(batch << 18);
+    Buffer data(values);
+    ready.arrive_and_wait();
+    const Execution execution{.scale = Scale::one_over_root_n(), .stream = stream.handle};
+    // Four forward transforms give the input back.
+    for (int repeat = 0; repeat < 40; ++repeat) plan.forward(data, data, execution);
+    const std::vector<Complex> result = data.to_vector(stream.handle);
+    float worst = 0;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      const float error = std::abs(result[index] - values[index]);
+      if (!(error <= worst)) worst = error;
+    }
+    return worst;
+  };
+  std::vector<std::future<float>> errors;
+  for (int turn = 0; turn < 2; ++turn) {
+    for (const Lengths& lengths : {Lengths{1 << 18}, Lengths{512, 512}, Lengths{64, 64, 64}}) {
+      errors.push_back(std::async(std::launch::async, result_of, lengths));
+    }
+  }
+  for (std::future<float>& error : errors) EXPECT_LT(error.get(), 1e-4);
+}
+
+TEST_F(Execute, PassesThatMeetMayBeCapturedAndReplayed) {
+  for (const auto& [length, batch] : {std::pair{1 << 16, 300}, {1 << 19, 40}}) {
+    const auto values = random_values<Complex>(std::int64_t{length} * batch);
+    const Buffer input(values);
+    Buffer<Complex> output(values.size());
+    const Plan<Complex> plan({length}, batch);
+    const OwnStream stream;
+    run_as_graph(stream.handle, [&] {
+      // The second replay must not find the first one's counters.
+      EXPECT_CUDA(cudaMemsetAsync(output.data(), 0, values.size() * sizeof(Complex), stream.handle));
+      plan.forward(input, output, {.stream = stream.handle});
+    });
+    const std::vector<Complex> result = output.to_vector();
+    EXPECT_TRUE(is_transform_of(std::vector(result.end() - length, result.end()),
+                                std::vector(values.end() - length, values.end()), {length}));
+  }
+}
+
 TEST_F(Execute, AThreadWithNoContextMayRunAPlan) {
   const auto values = random_values<Complex>(360);
   Buffer data(values);
@@ -125,7 +174,9 @@ TEST_F(Execute, ALoopOverRowsWhoseDigitsAreQuotientsIsCompiledRight) {
   planner::lay_out_slots(pass.job, pass.shape, planner::bare_slots(pass.shape));
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
   gpu::TableStore tables(*device);
-  const auto build = [&] { return gpu::make_executor({.sweeps = {{.trips = {{.passes = {pass}}}}}}, {}, {}, *device, tables); };
+  const auto build = [&] {
+    return gpu::make_executor({.sweeps = {{.trips = {{.passes = {pass}}}}}}, {}, {}, *device, tables);
+  };
   EXPECT_TRUE(run_trial(*cuda::current_backend(), {.build = build}, trial, 256));
 }
 

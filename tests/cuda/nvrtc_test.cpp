@@ -40,7 +40,8 @@ class ForArchitecture : public testing::TestWithParam<const char*> {
 TEST_P(ForArchitecture, EveryRuleCompilesToMachineCode) {
   for (const Trial& trial :
        {packed(c2c, f32, {16}, 100000), packed(r2c, f64, {127}, 10000), packed(c2r, f32, {509}, 10000),
-        packed(r2c, f32, {24, 20, 8}, 1000), packed(c2r, f64, {1000000}, 1), packed(c2c, f32, {100003}, 8)}) {
+        packed(r2c, f32, {24, 20, 8}, 1000), packed(c2r, f64, {1000000}, 1), packed(c2c, f32, {100003}, 8),
+        packed(c2c, f32, {256, 256}, 1000), packed(r2c, f64, {70, 90}, 1000), packed(c2c, f32, {1 << 18}, 100, true)}) {
     for (const cuda::Compiled& kernel : compile(trial)) {
       EXPECT_THAT(kernel.image, testing::StartsWith("\177ELF")) << trial;
     }

@@ -17,7 +17,8 @@ std::string compile_callback(const std::string& source) { return "#define count_
 INSTANTIATE_TEST_SUITE_P(Emulator, OnTarget,
                          testing::Values(Target{"busy", emulate<busy_model>, true, compile_callback},
                                          Target{"cramped", emulate<cramped_model>, true, compile_callback},
-                                         Target{"clustered", emulate<clustered_model>, true, compile_callback, "in clusters of"},
+                                         Target{"clustered", emulate<clustered_model>, true, compile_callback,
+                                                "in clusters of"},
                                          Target{"chained", emulate<chained_model>, true, compile_callback, "L2 cache"}),
                          testing::PrintToStringParamName());
 

@@ -1,4 +1,8 @@
 // Passes that share a launch. The targets for them make every one of these small transforms meet their way.
+#include <array>
+#include <functional>
+#include <numeric>
+
 #include <gmock/gmock.h>
 
 #include "harness/targets.hpp"
@@ -48,7 +52,9 @@ TEST_MEETING(PaddedAndReversedEntriesMeet) {
 TEST_MEETING(ColumnsMeetSideBySide) {
   if (target.meeting == "L2 cache") GTEST_SKIP() << "a chain takes entries that lie apart";
   for (const Kind kind : {c2c, r2c, c2r}) {
-    check({.kind = kind, .precision = f64, .layout = {.axes = {{kind == c2c ? 176 : 480, 23, 21}}, .batch = {{2, 12000, 11000}, {21, 1, 1}}}});
+    check({.kind = kind,
+           .precision = f64,
+           .layout = {.axes = {{kind == c2c ? 176 : 480, 23, 21}}, .batch = {{2, 12000, 11000}, {21, 1, 1}}}});
   }
   check({.layout = {.axes = {{512, 32, 32}}, .batch = {{32, 1, 1}}}, .in_place = true});
 }
@@ -75,6 +81,19 @@ TEST_MEETING(ConvolutionsAndThreeFactorsMeetInTheCache) {
     check(packed(kind, f32, {37, 47}, batch));  // Rader and Bluestein
     check(packed(kind, f32, {509}, batch, kind == c2c));
     check(packed(kind, f64, {4096}, 5, kind == r2c));
+  }
+}
+
+/// Entries of real sizes, in batches that the GPU's own planner has meet in a cluster or in its cache.
+TEST_P(OnTarget, LargeBatchesMeetAsThePlannerLikes) {
+  if (GetParam().name != "whole" && GetParam().name != "as_a100") GTEST_SKIP() << "it takes a whole GPU";
+  int turn = 0;
+  for (const Lengths& lengths : std::vector<Lengths>{{44100}, {65536}, {20011}, {320, 320}, {270, 750}, {64, 64, 64}}) {
+    const std::int64_t points = std::accumulate(lengths.begin(), lengths.end(), 1L, std::multiplies{});
+    const Kind kind = std::array{c2c, r2c, c2r, c2c}.at(turn % 4);
+    const Trial trial = packed(kind, f32, lengths, ((kind == c2c ? 5 : 10) << 20) / points, turn++ % 2 == 1);
+    EXPECT_THAT(description_of(trial), testing::HasSubstr("trips to memory: 1")) << trial;
+    EXPECT_TRUE(is_right(trial));
   }
 }
 

@@ -26,6 +26,8 @@ Recipe recipe_for(const Trial& trial, std::string_view gpu = "H100") {
 
 Method method_of(const Recipe& recipe) { return recipe.sweeps.front().trips.front().passes.front().job.method; }
 
+const kernel::Shape& first_shape(const Recipe& recipe) { return recipe.sweeps.front().trips.front().first_shape(); }
+
 std::vector<bench::Shape> benchmark_shapes() { return bench::read_shapes(SOURCE_ROOT "/bench/shapes.tsv"); }
 
 testing::AssertionResult fits(const Recipe& recipe, const GpuModel& gpu) {
@@ -65,17 +67,52 @@ TEST(Planner, OtherAwkwardLengthsAreOneBluesteinPass) {
 }
 
 TEST(Planner, SmallAxesShareABlock) {
-  EXPECT_EQ(recipe_for(packed(c2c, f32, {64, 64}, 10000)).trips(), 1);
-  EXPECT_EQ(recipe_for(packed(r2c, f32, {16, 16, 16}, 10000)).trips(), 1);
-  EXPECT_EQ(recipe_for(packed(c2c, f32, {64, 64, 64}, 100)).trips(), 2);
+  for (const Trial& trial : {packed(c2c, f32, {64, 64}, 10000), packed(r2c, f32, {16, 16, 16}, 10000)}) {
+    const Recipe recipe = recipe_for(trial);
+    EXPECT_EQ(recipe.trips(), 1) << trial;
+    EXPECT_EQ(first_shape(recipe).cluster.blocks, 1) << trial;
+  }
 }
 
-TEST(Planner, RealPackingCostsNoTripInLongTransforms) {
-  for (const Kind kind : {c2c, r2c, c2r}) EXPECT_EQ(recipe_for(packed(kind, f32, {1 << 20}, 64)).trips(), 2);
+TEST(Planner, WhatFitsAClusterTakesOneTripAndNoWorkArea) {
+  for (const Trial& trial : {packed(c2c, f32, {256, 256}, 1000), packed(c2c, f32, {65536}, 1000, true),
+                             packed(c2c, f64, {16384}, 1000), packed(c2c, f32, {32, 32, 32}, 1000)}) {
+    const Recipe recipe = recipe_for(trial);
+    EXPECT_EQ(recipe.trips(), 1) << trial;
+    EXPECT_GT(first_shape(recipe).cluster.blocks, 1) << trial;
+    EXPECT_EQ(recipe.work_bytes(), 0) << trial;
+  }
 }
 
-TEST(Planner, LessSharedMemoryTakesMoreTrips) {
-  const Trial trial = packed(c2c, f32, {16384}, 4096);
+TEST(Planner, WithoutClustersPassesMeetInTheCache) {
+  for (const Trial& trial : {packed(c2c, f32, {256, 256}, 1000), packed(r2c, f32, {131072}, 1000)}) {
+    const Recipe recipe = recipe_for(trial, "A100");
+    EXPECT_EQ(recipe.trips(), 1) << trial;
+    EXPECT_EQ(first_shape(recipe).meeting, kernel::Meeting::cache) << trial;
+  }
+}
+
+TEST(Planner, AFewMegabytesTakeOneTripAndTheirWorkAreaHardlyGrowsWithTheBatch) {
+  for (const Kind kind : {c2c, r2c, c2r}) {
+    const Recipe few = recipe_for(packed(kind, f32, {1 << 19}, 100, true));
+    const Recipe many = recipe_for(packed(kind, f32, {1 << 19}, 10000, true));
+    EXPECT_EQ(many.trips(), 1);
+    EXPECT_LT(many.work_bytes(), few.work_bytes() + (1 << 20));
+  }
+}
+
+TEST(Planner, LargeVolumesAndLongAxesTakeTwoTrips) {
+  for (const Kind kind : {c2c, r2c, c2r}) {
+    for (const Lengths& lengths : {Lengths{256, 256, 256}, Lengths{512, 512, 512}, Lengths{1 << 24}}) {
+      Trial trial = packed(kind, f32, lengths, 4);
+      trial.may_overwrite_input = true;
+      EXPECT_EQ(recipe_for(trial).trips(), 2) << trial;
+    }
+  }
+}
+
+TEST(Planner, ASmallCacheTakesMoreTrips) {
+  const Trial trial = packed(c2c, f32, {1024, 1024}, 64);
   EXPECT_EQ(recipe_for(trial, "H100").trips(), 1);
   EXPECT_EQ(recipe_for(trial, "T4").trips(), 2);
 }
@@ -96,6 +133,14 @@ TEST(Planner, WorkAreaIsNoLargerThanTheDataAndAtMost32MiBWhereCufftNeedsNone) {
       if (std::ranges::max(shape.lengths) <= 32768) {
         EXPECT_LE(bytes, 32 << 20) << shape.text();
       }
+    }
+  }
+}
+
+TEST(Planner, CountersAndPaddingNeverTakeTheWorkAreaPastTheData) {
+  for (const std::int64_t length : {44100, 1000000, 1 << 24}) {
+    for (std::int64_t batch = 1; batch * length < 20000000; batch += 1 + batch / 4) {
+      EXPECT_LE(recipe_for(packed(c2c, f32, {length}, batch, true), "A100").work_bytes(), 8 * length * batch) << length;
     }
   }
 }

@@ -111,7 +111,7 @@ double regret_of(const CostModel& model, const Timings& timings) {
 
 /// A seeded random search that scales a few constants at a time, by ever smaller factors.
 CostModel fit_model(CostModel start, const Timings& timings) {
-  constexpr int trials = 16000;
+  constexpr int trials = 60000;
   std::mt19937 random(1);
   std::normal_distribution<double> normal;
   const auto first = std::bit_cast<Numbers<CostModel>>(start);
@@ -129,7 +129,7 @@ CostModel fit_model(CostModel start, const Timings& timings) {
       drift += std::pow(std::log(tried.at(index) / first.at(index)), 2);
     }
     const double loss =
-        loss_of(std::bit_cast<CostModel>(tried), timings) + 3e-4 * drift * static_cast<double>(timings.size());
+        loss_of(std::bit_cast<CostModel>(tried), timings) + 1.5e-4 * drift * static_cast<double>(timings.size());
     if (loss < least) {
       least = loss;
       best = tried;

@@ -38,9 +38,7 @@ Race prepare_race(const Shape& shape, gpu::Device& device, int count) {
     throw std::runtime_error(fmt::format("cannot time {} with a batch of {}: it has over 1 GiB. Lower the batch.",
                                          shape.dimensions, shape.batch));
   }
-  planner::GpuModel named = getenv("GPU") ? planner::model_named(getenv("GPU")) : device.model(); if (getenv("STALE")) named.costs.stale_weight = 0.3; // SCRATCH
-  Race race{shape.text(), transform, draw_contenders(transform, named, count)};
-  if (getenv("GPU")) for (auto& r : race.recipes) for (auto& s : r.sweeps) for (auto& t : s.trips) for (auto& w : t.work) { double f = 1.0 * planner::model_named(getenv("GPU")).l2_bytes / device.model().l2_bytes; w.live_share *= f; w.stale_share *= f; } // SCRATCH
+  Race race{shape.text(), transform, draw_contenders(transform, device.model(), count)};
   std::ranges::replace(race.label, '\t', ' ');
   std::erase_if(race.recipes, [](const planner::Recipe& recipe) { return recipe.work_bytes() > buffer_bytes; });
   for (const planner::Recipe& recipe : race.recipes) {

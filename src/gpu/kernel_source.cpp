@@ -21,7 +21,8 @@ std::string text_of(const kernel::Port& port) {
       "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}, {{{}}}}}",
       name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
       name_of<kernel::Medium, 5>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback"}),
-      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.last_use, port.twiddle, port.chirp, port.reach, fmt::join(port.strides, ", "));
+      name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.last_use, port.twiddle,
+      port.chirp, port.reach, fmt::join(port.strides, ", "));
 }
 
 std::string text_of(const kernel::Digit& digit) {
@@ -96,11 +97,11 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
 {}}};
 )",
       name, real, shape.threads, shape.resident_blocks, shape.points_in_flight, shape.slots,
-      name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.width, cluster.lines,
-      cluster.inbox_lines, cluster.line_pitch, cluster.point_pitch, shape.axis_count, fmt::join(shape.lengths, ", "),
-      shape.line_axis_count, shape.may_lack_lines, shape.part_of_long_axis, shape.fold_period, shape.rader, text_of(shape.input),
-      text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count), shape.step_count,
-      list_of(shape.steps, shape.step_count), calls);
+      name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.width,
+      cluster.lines, cluster.inbox_lines, cluster.line_pitch, cluster.point_pitch, shape.axis_count,
+      fmt::join(shape.lengths, ", "), shape.line_axis_count, shape.may_lack_lines, shape.part_of_long_axis,
+      shape.fold_period, shape.rader, text_of(shape.input), text_of(shape.output), shape.digit_count,
+      list_of(shape.digits, shape.digit_count), shape.step_count, list_of(shape.steps, shape.step_count), calls);
 }
 
 }  // namespace
@@ -148,9 +149,8 @@ FUSEFFT_KERNEL({4}, {5}) {6}(FUSEFFT_BY_VALUE(Launch) launch) {{
 }}
 }}
 )",
-                            form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks, source.name,
-                            fmt::join(names, ", "));
-  if (getenv("PRE")) source.text.insert(0, std::string(getenv("PRE")) + "\n");
+                            form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks,
+                            source.name, fmt::join(names, ", "));
   return source;
 }
 

@@ -2,9 +2,6 @@
 #pragma once
 
 #include "kernels/portable.hpp"
-#ifndef XPOL
-#define XCS
-#endif
 
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" __global__ __launch_bounds__(threads, resident_blocks) void
 #define FUSEFFT_BY_VALUE(Type) const __grid_constant__ Type  // so that references to an argument do not copy it
@@ -63,30 +60,22 @@ FUSEFFT_INLINE Pair<double> read_table(const Pair<double>* entry) {
   return {value.x, value.y};
 }
 
-// An instruction on the 1, 2 or 4 `words` of a value. Operand 4 is `address`, and operand 5 is `extra`.
-#define FUSEFFT_BY_SIZE(statement, instruction, extra)           \
-  if constexpr (sizeof(Value) == 4) {                            \
-    statement(instruction ".b32", "%0", extra);                  \
-  } else if constexpr (sizeof(Value) == 8) {                     \
-    statement(instruction ".v2.b32", "{%0, %1}", extra);         \
-  } else {                                                       \
-    statement(instruction ".v4.b32", "{%0, %1, %2, %3}", extra); \
+// An instruction on the 1, 2 or 4 `words` of a value. Operand 4 is `address`.
+#define FUSEFFT_BY_SIZE(statement, instruction)           \
+  if constexpr (sizeof(Value) == 4) {                     \
+    statement(instruction ".b32", "%0");                  \
+  } else if constexpr (sizeof(Value) == 8) {              \
+    statement(instruction ".v2.b32", "{%0, %1}");         \
+  } else {                                                \
+    statement(instruction ".v4.b32", "{%0, %1, %2, %3}"); \
   }
-#define FUSEFFT_READ(instruction, registers, extra)                             \
-  asm volatile(instruction " " registers ", [%4]" extra ";"                     \
+#define FUSEFFT_READ(instruction, registers)                                    \
+  asm volatile(instruction " " registers ", [%4];"                              \
                : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3]) \
-               : "l"(address), "l"(evict_first()))
-#define FUSEFFT_WRITE(instruction, registers, extra)                                                                   \
-  asm volatile(instruction " [%4], " registers extra ";" ::"r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]), \
-               "l"(address), "l"(evict_first()))
-
-#if __CUDA_ARCH__ >= 800
-FUSEFFT_INLINE unsigned long evict_first() {
-  unsigned long policy = 0;
-  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
-  return policy;
-}
-#endif
+               : "l"(address))
+#define FUSEFFT_WRITE(instruction, registers)                                                                    \
+  asm volatile(instruction " [%4], " registers ";" ::"r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]), \
+               "l"(address))
 
 /// @tparam LastUse     Makes it the first to leave the L2 cache.
 /// @tparam Neighbours  Also brings the 256 bytes around it into that cache, so that DRAM serves them in one burst.
@@ -95,19 +84,12 @@ FUSEFFT_INLINE Value read_global(const Value* address) {
 #if __CUDA_ARCH__ >= 800
   if constexpr (LastUse || Neighbours) {
     unsigned words[4];
-#ifdef XCS
-    if constexpr (LastUse && !Neighbours) {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs", "")
-    } else if constexpr (LastUse) {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs.L2::256B", "")
-    } else
-#endif
-        if constexpr (!LastUse) {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::256B", "")
+    if constexpr (!LastUse) {
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::256B")
     } else if constexpr (!Neighbours) {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::cache_hint", ", %5")
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs")
     } else {
-      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.L2::cache_hint.L2::256B", ", %5")
+      FUSEFFT_BY_SIZE(FUSEFFT_READ, "ld.global.cs.L2::256B")
     }
     Value value;
     memcpy(&value, words, sizeof(Value));
@@ -119,19 +101,13 @@ FUSEFFT_INLINE Value read_global(const Value* address) {
 
 template <bool LastUse, class Value>
 FUSEFFT_INLINE void write_global(Value* address, Value value) {
-#if __CUDA_ARCH__ >= 800
   if constexpr (LastUse) {
     unsigned words[4] = {};
     memcpy(words, &value, sizeof(Value));
-#ifdef XCS
-    FUSEFFT_BY_SIZE(FUSEFFT_WRITE, "st.global.cs", "")
-#else
-    FUSEFFT_BY_SIZE(FUSEFFT_WRITE, "st.global.L2::cache_hint", ", %5")
-#endif
-    return;
+    FUSEFFT_BY_SIZE(FUSEFFT_WRITE, "st.global.cs")
+  } else {
+    *address = value;
   }
-#endif
-  *address = value;
 }
 
 FUSEFFT_INLINE float from_float16(unsigned short bits) {

@@ -58,8 +58,9 @@ struct Choices {
   }
 
   void offer_lines(Shape shape) const {
-    if (job.meeting == kernel::Meeting::cluster)
+    if (job.meeting == kernel::Meeting::cluster) {
       return offer(shape, job.cluster.width * divide_up(job.cluster.lines, job.cluster.blocks));
+    }
     constexpr std::array line_counts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256};
     constexpr int small_tile_points = 256;
     const int line_points = shape.point_count();

@@ -58,8 +58,9 @@ Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* a
       run *= length;
     }
   }
-  if (shape.is_inbox(port) && shape.cluster.line_pitch == 1)
+  if (shape.is_inbox(port) && shape.cluster.line_pitch == 1) {
     run = std::min<std::int64_t>(run, 1L * shape.cluster.width * shape.cluster.inbox_lines);
+  }
   return {.bytes = static_cast<double>(run * bytes), .aligned = aligned && run * bytes % sector_bytes == 0};
 }
 

@@ -7,6 +7,7 @@
 #include "planner/occupancy.hpp"
 #include "planner/tile_shape.hpp"
 #include "planner/traffic.hpp"
+#include "planner/workload.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
@@ -26,7 +27,7 @@ bool may_lack_lines(const Job& job, int lines) {
 
 struct Choices {
   const Job& job;
-  int most_slots;
+  const GpuModel& gpu;
   const std::function<void(Shape&)>& visit;
 
   void offer_radices(std::vector<Radices>& chosen, const std::vector<std::vector<Radices>>& choices) const {
@@ -45,16 +46,27 @@ struct Choices {
     if (job.method == Method::rader) return offer_lines(shape_tile(job, radices, true, true));
 
     Shape direct = shape_tile(job, radices, false, false);
-    offer_lines(direct);
-    set_lines(direct, warp_size);
+    Shape wide = direct;
+    set_lines(wide, warp_size);
     const auto worth_copying = [&](Side side) {
-      return can_copy(job, side) && direct_run_bytes(job, direct, side) < long_run_bytes;
+      return can_copy(job, side) && direct_run_bytes(job, wide, side) < long_run_bytes;
     };
     const bool input = worth_copying(Side::input);
-    const bool output = worth_copying(Side::output);
-    if (input) offer_lines(shape_tile(job, radices, true, false));
+    const bool must_copy = writes_rows_of_bins(direct) && can_copy(job, Side::output);
+    const bool output = must_copy || worth_copying(Side::output);
+    if (!must_copy) {
+      offer_lines(direct);
+      if (input) offer_lines(shape_tile(job, radices, true, false));
+    }
     if (output) offer_lines(shape_tile(job, radices, false, true));
     if (input && output) offer_lines(shape_tile(job, radices, true, true));
+  }
+
+  /// Butterflies would write such rows to DRAM in scraps, which on an H100 was 2 to 20% slower than a copy step.
+  bool writes_rows_of_bins(const Shape& shape) const {
+    return job.output.values == kernel::Values::half_spectrum && job.meeting == kernel::Meeting::none &&
+           job.to == Role::target && job.axes.size() == 1 && job.axes.front().output_stride == 1 &&
+           !is_small(job, shape, gpu);
   }
 
   void offer_lines(Shape shape) const {
@@ -75,8 +87,9 @@ struct Choices {
     set_lines(shape, lines);
     shape.may_lack_lines = may_lack_lines(job, lines);
     const int bare = bare_slots(shape);
-    if (bare > most_slots) return;
-    shape.slots = std::min(most_slots, bare + bare / 64);
+    const int most = most_slots(job, gpu);
+    if (bare > most) return;
+    shape.slots = std::min(most, bare + bare / 64);
     visit(shape);
   }
 };
@@ -93,7 +106,7 @@ void for_each_tile(const Job& job, const GpuModel& gpu, const std::function<void
                                     choices.empty() && has_real_digit(job), job.axes.size() == 1 ? 2 : 1));
   }
   std::vector<Radices> chosen;
-  Choices{job, most_slots(job, gpu), visit}.offer_radices(chosen, choices);
+  Choices{job, gpu, visit}.offer_radices(chosen, choices);
 }
 
 }  // namespace fusefft::planner

@@ -59,6 +59,9 @@ std::map<Frame, Entry> best_in_each_frame(const Job& job, const GpuModel& gpu) {
     const int fewest = std::max(1, job.meeting == kernel::Meeting::none ? most - 1 - most / 6 : most / 2);
     if (most == 0) return;
     Workload work = count_workload(job, shape, gpu, tile, usual_conflicts);
+    // The rounds of a single step are a whole wait for DRAM apart, so sectors that two of them share get there in
+    // halves.
+    if (shape.step_count == 1 && job.meeting == kernel::Meeting::none && work.fetch_rounds > 1) return;
     for (shape.resident_blocks = most; shape.resident_blocks >= fewest; --shape.resident_blocks) {
       set_residents(work, job, shape, gpu);
       const double microseconds = predict_microseconds({&work, 1}, gpu);

@@ -138,7 +138,8 @@ def test_explains_for_an_absent_gpu(fusefft):
     text = fusefft("explain", "384x384", "--kind", "r2c", "--batch", 1000, "--gpu", "T4").stdout
     assert "real-to-complex transform of 384x384, batch 1000 on T4" in text
     assert "pass 1: length 384 as real " in text
-    assert "trips to memory: 2" in text
+    assert "L2 cache -> output" in text
+    assert "trips to memory: 1" in text
 
 
 def test_doctor_says_what_is_missing(fusefft, tmp_path):

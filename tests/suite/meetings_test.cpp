@@ -40,7 +40,7 @@ TEST_MEETING(PlanesMeet) { check_each_kind_and_placement({32, 48}, f32, check); 
 TEST_MEETING(OddPlanesMeetWithSpareLines) { check_each_kind_and_placement({35, 27}, f64, check); }
 TEST_MEETING(VolumesMeet) { check_each_kind_and_placement({9, 10, 14}, f32, check); }
 TEST_MEETING(TheFactorsOfALongAxisMeet) { check_each_kind_and_placement({1680}, f32, check); }
-TEST_MEETING(TheFactorsOfAnOddAxisMeet) { check_each_kind_and_placement({945}, f64, check); }
+TEST_MEETING(TheFactorsOfAnOddAxisMeet) { check_each_kind_and_placement({1225}, f32, check); }
 
 TEST_MEETING(PaddedAndReversedEntriesMeet) {
   for (const Kind kind : {c2c, r2c, c2r}) {

@@ -7,8 +7,8 @@
 namespace fusefft::bench {
 
 Contestant open_nvidia() {
-  Contestant nvidia{cuda::Library({"libcufft.so.12", TOOLKIT_LIBRARY_DIR "/libcufft.so.12"},
-                                  ErrorCode::missing_dependency, "Put NVIDIA's cuFFT on the library path.")};
+  Contestant nvidia{Library({"libcufft.so.12", TOOLKIT_LIBRARY_DIR "/libcufft.so.12"}, ErrorCode::missing_dependency,
+                            "Put NVIDIA's cuFFT on the library path.")};
   if (nvidia.library.has("fusefft_last_error")) {
     throw std::runtime_error("libcufft.so.12 is FuseFFT here, so there is nothing to compare with. Unset LD_PRELOAD.");
   }
@@ -16,11 +16,10 @@ Contestant open_nvidia() {
 }
 
 Contestant open_fusefft() {
-  return {
-      cuda::Library({"$ORIGIN/../lib/fusefft/libcufft.so.12"}, ErrorCode::missing_dependency, "Build the drop-in.")};
+  return {Library({"$ORIGIN/../lib/fusefft/libcufft.so.12"}, ErrorCode::missing_dependency, "Build the drop-in.")};
 }
 
-ContestantPlan::ContestantPlan(const Contestant& contestant, const Shape& shape)
+ContestantPlan::ContestantPlan(const Contestant& contestant, const Shape& shape, const std::vector<Callback>& callbacks)
     : contestant_(contestant), direction_(shape.kind == Kind::complex_to_real ? CUFFT_INVERSE : CUFFT_FORWARD) {
   static const std::map<int, std::pair<cudaDataType, cudaDataType>> types{
       {2, {CUDA_R_16F, CUDA_C_16F}}, {4, {CUDA_R_32F, CUDA_C_32F}}, {8, {CUDA_R_64F, CUDA_C_64F}}};
@@ -32,14 +31,17 @@ ContestantPlan::ContestantPlan(const Contestant& contestant, const Shape& shape)
     return shape.in_columns() ? (shape.kind == halving ? halved : lengths).data() : nullptr;
   };
   check(contestant.cufftCreate(&handle_));
+  for (const auto& [type, name, code] : callbacks) {
+    check(contestant.cufftXtSetJITCallback(handle_, name, code.data(), code.size(), type, nullptr));
+  }
   check(contestant.cufftXtMakePlanMany(
       handle_, static_cast<int>(lengths.size()), lengths.data(), embed(Kind::complex_to_real), shape.batch, 1,
       shape.kind == Kind::real_to_complex ? real : complex, embed(Kind::real_to_complex), shape.batch, 1,
       shape.kind == Kind::complex_to_real ? real : complex, shape.batch, &work_bytes_, complex));
 }
 
-void ContestantPlan::run(void* input, void* output) const {
-  check(contestant_.cufftXtExec(handle_, input, output, direction_));
+void ContestantPlan::run(void* input, void* output, int direction) const {
+  check(contestant_.cufftXtExec(handle_, input, output, direction));
 }
 
 void ContestantPlan::check(cufftResult status) const {

@@ -2,16 +2,18 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
 #include <cufftXt.h>
 
 #include "bench/shapes.hpp"
-#include "cuda/library.hpp"
+#include "support/library.hpp"
 
 namespace fusefft::bench {
 
 struct Contestant {
-  cuda::Library library;
+  Library library;
 
   FUSEFFT_IMPORT(cufftCreate);
   FUSEFFT_IMPORT(cufftDestroy);
@@ -20,19 +22,27 @@ struct Contestant {
   FUSEFFT_IMPORT(cufftSetAutoAllocation);
   FUSEFFT_IMPORT(cufftSetWorkArea);
   FUSEFFT_IMPORT(cufftXtExec);
+  FUSEFFT_IMPORT(cufftXtSetJITCallback);
 };
 
 /// The two have one soname, so NVIDIA's must be opened first.
 Contestant open_nvidia();
 Contestant open_fusefft();
 
+struct Callback {
+  cufftXtCallbackType type;
+  const char* name;
+  std::string code;  ///< LTO-IR.
+};
+
 class ContestantPlan {
  public:
-  ContestantPlan(const Contestant& contestant, const Shape& shape);
+  ContestantPlan(const Contestant& contestant, const Shape& shape, const std::vector<Callback>& callbacks = {});
   ContestantPlan(const ContestantPlan&) = delete;
   ~ContestantPlan() { contestant_.cufftDestroy(handle_); }
 
-  void run(void* input, void* output) const;
+  void run(void* input, void* output) const { run(input, output, direction_); }
+  void run(void* input, void* output, int direction) const;
   std::size_t work_bytes() const { return work_bytes_; }
 
  private:

@@ -5,7 +5,7 @@ add_custom_command(OUTPUT kernel_headers.cpp
   DEPENDS ${kernel_headers} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS problem/*.cpp planner/*.cpp cpu/*.cpp gpu/*.cpp api/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS problem/*.cpp planner/*.cpp cpu/*.cpp gpu/*.cpp pipeline/*.cpp api/*.cpp)
 add_library(fusefft_objects OBJECT ${sources} kernel_headers.cpp)
 target_include_directories(fusefft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(fusefft_objects PRIVATE FUSEFFT_VERSION="${PROJECT_VERSION}")

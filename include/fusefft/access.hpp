@@ -12,8 +12,9 @@
 
 namespace fusefft {
 
-/// The format of each real in memory. The 16-bit ones need `Precision::float32`, and are rounded once, after scaling.
-enum class Storage { full, float16, bfloat16 };
+/// The format of each real in memory. Results are rounded once, after scaling. A `Problem` takes the 16-bit floats with
+/// `Precision::float32`. A `Pipeline` takes them with either precision, and reads integers too, as they are.
+enum class Storage { full, float16, bfloat16, int8, int16 };
 
 /// A device function that is linked into the kernels and called once for each element, in place of the read or write:
 ///

@@ -13,6 +13,7 @@
 namespace fusefft {
 
 class AnyPlan;
+class Residence;
 
 /// Choices made when planning.
 struct Options {
@@ -91,7 +92,8 @@ class FUSEFFT_EXPORT AnyPlan {
   Device device() const;
 
  private:
-  friend std::size_t work_area_bytes(const Problem& problem, const Options& options);
+  friend class Residence;
+  const Residence& residence() const;
 
   struct State;
   std::unique_ptr<State> state_;

@@ -7,5 +7,6 @@
 #include <fusefft/device.hpp>
 #include <fusefft/diagnostics.hpp>
 #include <fusefft/error.hpp>
+#include <fusefft/pipeline.hpp>
 #include <fusefft/plan.hpp>
 #include <fusefft/problem.hpp>

@@ -29,11 +29,20 @@ class CpuBackend final : public Backend {
  public:
   std::string name() const override { return "the CPU"; }
   Blueprint plan(const Transform& transform) override {
-    if (!transform.input.is_plain() || !transform.output.is_plain()) {
-      fail(ErrorCode::invalid_argument, "cannot plan 16-bit storage, a callback or a relay on the CPU. Use the GPU.");
+    if (!transform.input.Access::is_plain() || !transform.output.Access::is_plain()) {
+      fail(ErrorCode::invalid_argument,
+           "cannot plan 16-bit storage, a callback or a relay on the CPU. Use the GPU, or a Pipeline.");
     }
     return plan_lines(transform);
   }
+
+  std::optional<Blueprint> plan_filtering(const Filtering& filtering) override {
+    if (filtering.transform.axes.size() > 1) return std::nullopt;
+    return plan_filtered_lines(filtering);
+  }
+
+  std::optional<Blueprint> plan_succession(const Succession& /*succession*/) override { return std::nullopt; }
+  std::int64_t ample_work_bytes() const override { return 16 << 20; }
 
   std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) override {
     return std::make_unique<LockedWorkArea>(allocate(bytes));

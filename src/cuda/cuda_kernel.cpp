@@ -15,7 +15,7 @@ class CudaKernel final : public gpu::Kernel {
       : threads_(source.threads),
         cluster_blocks_(source.cluster_blocks),
         multiprocessors_(gpu.multiprocessors),
-        can_start_early_(gpu.architecture >= 90 && source.imports.empty()) {
+        can_start_early_(gpu.architecture >= 90 && !source.may_read_early) {
     const std::string image = image_of(source, gpu.architecture);
     const int wanted = source.resident_blocks * (source.shared_bytes + planner::reserved_shared_bytes);
     const int percent = std::min(100, 100 * wanted / gpu.shared_bytes_per_multiprocessor);
@@ -76,8 +76,7 @@ class CudaKernel final : public gpu::Kernel {
   unsigned threads_;
   unsigned cluster_blocks_;
   unsigned multiprocessors_;
-  /// See `wait_for_previous_kernel`. The compiler may move a callback's read-only loads ahead of that wait.
-  bool can_start_early_;
+  bool can_start_early_;  ///< See `wait_for_previous_kernel`.
   std::shared_ptr<CUmod_st> module_;
   CUfunction function_ = nullptr;
 };

@@ -5,7 +5,7 @@
 
 #include <cuda.h>
 
-#include "cuda/library.hpp"
+#include "support/library.hpp"
 
 namespace fusefft::cuda {
 

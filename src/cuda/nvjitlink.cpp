@@ -4,8 +4,8 @@
 
 #include <nvJitLink.h>
 
-#include "cuda/library.hpp"
 #include "cuda/toolkit.hpp"
+#include "support/library.hpp"
 
 /// The header's functions are wrappers. The library has them under the name of each release so far.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator

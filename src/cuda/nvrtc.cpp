@@ -7,9 +7,9 @@
 #include <fmt/ranges.h>
 #include <nvrtc.h>
 
-#include "cuda/library.hpp"
 #include "cuda/toolkit.hpp"
 #include "gpu/kernel_source.hpp"
+#include "support/library.hpp"
 
 namespace fusefft::cuda {
 namespace {

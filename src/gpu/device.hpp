@@ -33,6 +33,8 @@ struct KernelSource {
   int cluster_blocks = 1;
   std::vector<Import> imports = {};
   int callback_shared_bytes = 0;  ///< The most that a launch adds to `shared_bytes`.
+  /// It has the user's code or filter. The compiler may move reads of those ahead of `wait_for_previous_kernel`.
+  bool may_read_early = false;
 
   /// Equal for equal kernels.
   std::string identity() const;

@@ -6,6 +6,7 @@
 #include "gpu/recipe_executor.hpp"
 #include "gpu/relays.hpp"
 #include "planner/describe.hpp"
+#include "planner/filtering.hpp"
 #include "planner/planner.hpp"
 
 namespace fusefft::gpu {
@@ -17,6 +18,13 @@ struct Site {
   Device* device = nullptr;
   TableStore* tables = nullptr;
 };
+
+Blueprint blueprint_of(const Site& site, const planner::Recipe& recipe, const Transform& transform) {
+  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()),
+          .description = describe(recipe),
+          .build = [=] { return make_executor(recipe, transform.input, transform.output, *site.device, *site.tables); },
+          .microseconds = recipe.microseconds()};
+}
 
 Blueprint plan_at(const Site& site, const Transform& transform) {
   const Planner again = [&](const Transform& part) { return plan_at(site, part); };
@@ -33,9 +41,7 @@ Blueprint plan_at(const Site& site, const Transform& transform) {
   }
   const planner::Recipe recipe = planner::choose_recipe(transform, site.model);
   if (const double share = share_for(recipe.holding_bytes); share < 1) return in_portions(transform, share, again);
-  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()), .description = describe(recipe), .build = [=] {
-            return make_executor(recipe, transform.input, transform.output, *site.device, *site.tables);
-          }};
+  return blueprint_of(site, recipe, transform);
 }
 
 class FencedWorkArea final : public WorkArea {
@@ -62,6 +68,22 @@ class GpuBackend final : public Backend {
   std::string name() const override { return model_.name; }
 
   Blueprint plan(const Transform& transform) override { return plan_at({model_, device_.get(), &tables_}, transform); }
+
+  std::optional<Blueprint> plan_filtering(const Filtering& filtering) override {
+    const std::optional<planner::Recipe> recipe = planner::choose_recipe(filtering, model_);
+    if (!recipe) return std::nullopt;
+    Blueprint blueprint = blueprint_of({model_, device_.get(), &tables_}, *recipe, filtering.transform);
+    blueprint.filter_order = planner::filter_order_of(*recipe);
+    return blueprint;
+  }
+
+  std::optional<Blueprint> plan_succession(const Succession& succession) override {
+    const std::optional<planner::Recipe> recipe = planner::choose_recipe(succession, model_);
+    if (!recipe) return std::nullopt;
+    return blueprint_of({model_, device_.get(), &tables_}, *recipe, succession.first);
+  }
+
+  std::int64_t ample_work_bytes() const override { return 8 * model_.scratch_bytes; }
 
   std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) override {
     return std::make_unique<FencedWorkArea>(*device_, bytes);

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "gpu/stage_source.hpp"
+
 namespace fusefft::gpu {
 namespace {
 
@@ -18,11 +20,11 @@ std::string_view name_of(Enum value, const std::array<std::string_view, Count>& 
 
 std::string text_of(const kernel::Port& port) {
   return fmt::format(
-      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}, {{{}}}}}",
+      "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}, {{{}}}, {}, {}}}",
       name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
-      name_of<kernel::Medium, 5>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback"}),
+      name_of<kernel::Medium, 6>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback", "staged"}),
       name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.last_use, port.twiddle,
-      port.chirp, port.reach, fmt::join(port.strides, ", "));
+      port.chirp, port.reach, fmt::join(port.strides, ", "), port.element_bytes, port.row_elements);
 }
 
 std::string text_of(const kernel::Digit& digit) {
@@ -48,20 +50,6 @@ std::string list_of(const Item* items, int count) {
   return text;
 }
 
-std::vector<Import> imports_of(const planner::Pass& pass, const Access& input, const Access& output) {
-  std::vector<Import> imports;
-  for (const bool stores : {false, true}) {
-    const kernel::Port& port = stores ? pass.shape.output : pass.shape.input;
-    if (port.medium != kernel::Medium::callback) continue;
-    const bool real = port.values == kernel::Values::real;
-    const std::string_view single = real ? "float" : "float2";
-    const std::string_view twice = real ? "double" : "double2";
-    imports.push_back(
-        {(stores ? output : input).callback, stores, pass.job.precision == Precision::float32 ? single : twice});
-  }
-  return imports;
-}
-
 /// The member of `Pass` that calls it.
 std::string text_of(const Import& import) {
   if (!import.stores) {
@@ -79,6 +67,28 @@ std::string text_of(const Import& import) {
       import.callback->name, import.element);
 }
 
+/// The members of a `Pass` for one of its ports. Adds what they need to the source.
+std::string equip_port(const planner::Pass& pass, Side side, const Passage& passage, KernelSource& source) {
+  const kernel::Port& port = side == Side::input ? pass.shape.input : pass.shape.output;
+  const auto element = [&](bool real) -> std::string_view {
+    if (pass.job.precision == Precision::float32) return real ? "float" : "float2";
+    return real ? "double" : "double2";
+  };
+  if (port.medium == kernel::Medium::callback) {
+    source.callback_shared_bytes = pass.job.callback_shared_bytes;
+    source.may_read_early = true;
+    return text_of(source.imports.emplace_back(
+        Import{passage.callback, side == Side::output, element(port.values == kernel::Values::real)}));
+  }
+  if (port.medium != kernel::Medium::staged) return {};
+  const Staging& staging = *(side == Side::input ? pass.job.input_staging : pass.job.output_staging);
+  const std::string_view type = element(staging.stages.is_real);
+  if (staging.code.linked) source.imports.push_back({staging.code.linked, side == Side::output, type});
+  if (staging.stages.format == kernel::Format::code) source.may_read_early = true;
+  source.text += user_source(staging, side);
+  return side_of_pass(staging, side, type);
+}
+
 std::string text_of(const planner::Pass& pass, std::string_view name, std::string_view real, std::string_view calls) {
   const Shape& shape = pass.shape;
   const kernel::Cluster& cluster = shape.cluster;
@@ -89,7 +99,7 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
       .threads = {}, .resident_blocks = {}, .points_in_flight = {}, .slots = {},
       .meeting = Meeting::{}, .cluster = {{{}, {}, {}, {}, {}, {}}},
       .axis_count = {}, .lengths = {{{}}}, .line_axis_count = {}, .may_lack_lines = {},
-      .part_of_long_axis = {}, .fold_period = {}, .rader = {},
+      .part_of_long_axis = {}, .fold_period = {}, .rader = {}, .filter_rows = FilterRows::{},
       .input = {},
       .output = {},
       .digit_count = {}, .digits = {{{}}},
@@ -100,8 +110,9 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
       name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.width,
       cluster.lines, cluster.inbox_lines, cluster.line_pitch, cluster.point_pitch, shape.axis_count,
       fmt::join(shape.lengths, ", "), shape.line_axis_count, shape.may_lack_lines, shape.part_of_long_axis,
-      shape.fold_period, shape.rader, text_of(shape.input), text_of(shape.output), shape.digit_count,
-      list_of(shape.digits, shape.digit_count), shape.step_count, list_of(shape.steps, shape.step_count), calls);
+      shape.fold_period, shape.rader, name_of<kernel::FilterRows, 3>(shape.filter_rows, {"one", "shared", "own"}),
+      text_of(shape.input), text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count),
+      shape.step_count, list_of(shape.steps, shape.step_count), calls);
 }
 
 }  // namespace
@@ -114,13 +125,12 @@ std::string KernelSource::identity() const {
   return whole;
 }
 
-KernelSource source_of(const planner::Trip& trip, const Access& input, const Access& output) {
+KernelSource source_of(const planner::Trip& trip, const Passage& input, const Passage& output) {
   const Shape& shape = trip.first_shape();
-  const planner::Job& job = trip.passes.front().job;
-  const std::string_view real = job.precision == Precision::float32 ? "float" : "double";
+  const std::string_view real = trip.passes.front().job.precision == Precision::float32 ? "float" : "double";
   const std::string_view form = name_of<kernel::Meeting, 3>(shape.meeting, {"pass", "cluster", "chain"});
   KernelSource source{.name = fmt::format("fusefft_{}_{}", form, real),
-                      .text = {},
+                      .text = fmt::format("#include \"kernels/{}.hpp\"\n", form),
                       .threads = shape.threads,
                       .shared_bytes = trip.shared_bytes(),
                       .resident_blocks = shape.resident_blocks,
@@ -128,29 +138,25 @@ KernelSource source_of(const planner::Trip& trip, const Access& input, const Acc
   std::string definitions;
   std::vector<std::string> names;
   for (const planner::Pass& pass : trip.passes) {
-    std::string calls;
-    for (const Import& import : imports_of(pass, input, output)) {
-      calls += text_of(import);
-      source.imports.push_back(import);
-      source.callback_shared_bytes = job.callback_shared_bytes;
-    }
+    std::string calls = equip_port(pass, Side::input, input, source);
+    calls += equip_port(pass, Side::output, output, source);
+    if (pass.job.method == planner::Method::filter) source.may_read_early = true;
     names.push_back(fmt::format("Pass{}", names.size() + 1));
     definitions += text_of(pass, names.back(), real, calls);
     source.name += fmt::format("_{}", fmt::join(std::span(pass.shape.lengths, pass.shape.axis_count), "x"));
   }
   if (shape.meeting == kernel::Meeting::cache) names.insert(names.begin(), text_of(trip.timetable));
-  source.text = fmt::format(R"(#include "kernels/{0}.hpp"
-namespace fusefft::kernel {{
+  source.text += fmt::format(R"(namespace fusefft::kernel {{
 namespace {{
-{1}using Launch = LaunchArguments<{2}, {3}>;
+{1}using Launch = LaunchArguments<{8}Arguments<{2}>, {3}>;
 }}
 FUSEFFT_KERNEL({4}, {5}) {6}(FUSEFFT_BY_VALUE(Launch) launch) {{
   run_{0}<{7}>(launch);
 }}
 }}
 )",
-                            form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks,
-                            source.name, fmt::join(names, ", "));
+                             form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks,
+                             source.name, fmt::join(names, ", "), input.staging || output.staging ? "Staged" : "");
   return source;
 }
 

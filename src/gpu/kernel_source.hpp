@@ -9,8 +9,8 @@
 namespace fusefft::gpu {
 
 /// The shape of each pass as a constant, and a kernel that runs them.
-/// @param input, output  Of the whole transform, for their callbacks.
-KernelSource source_of(const planner::Trip& trip, const Access& input = {}, const Access& output = {});
+/// @param input, output  Of the whole transform, for their callbacks and for whether either is staged.
+KernelSource source_of(const planner::Trip& trip, const Passage& input = {}, const Passage& output = {});
 
 struct Header {
   const char* name;

@@ -45,11 +45,13 @@ Blueprint in_portions(const Transform& transform, double share, const Planner& p
   whole.may_overwrite_input = whole.may_overwrite_input && is_nested(stored_axes(whole, Side::input), Side::input);
   const Blueprint full = plan(with_outer_length(whole, step));
   const Blueprint rest = outer.length % step == 0 ? Blueprint{} : plan(with_outer_length(whole, outer.length % step));
+  const std::int64_t full_portions = outer.length / step;
   return {.work_bytes = std::max(full.work_bytes, rest.work_bytes),
           .description = fmt::format("  {} of {} batch entries at a time:\n{}", step, outer.length, full.description),
           .build = [=] {
             return std::make_unique<PortionExecutor>(outer, step, full.build(), rest.build ? rest.build() : nullptr);
-          }};
+          },
+          .microseconds = full.microseconds * static_cast<double>(full_portions) + rest.microseconds};
 }
 
 }  // namespace fusefft::gpu

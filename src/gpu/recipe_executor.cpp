@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <iterator>
+#include <type_traits>
 #include <vector>
 
 #include "gpu/kernel_source.hpp"
@@ -54,11 +56,35 @@ void equip_callback(const kernel::Port& port, const CallbackArguments& arguments
   launch.shared_bytes = array.callback_shared + arguments.shared_bytes;
 }
 
+/// @return The weights, which the arguments point to.
 template <class Real>
+Table prepare_stages(const std::shared_ptr<const Staging>& staging, kernel::StageArguments& arguments, Device& device) {
+  if (!staging) return nullptr;
+  const std::vector<Real> weights = staging->weights<Real>();
+  Table table = weights.empty() ? nullptr : device.upload(weights.data(), weights.size() * sizeof(Real));
+  arguments = staging->arguments;
+  arguments.weights = table.get();
+  return table;
+}
+
+void equip_stages(const StageInputs& inputs, kernel::Array& array, kernel::StageArguments& arguments) {
+  arguments.factors = inputs.factors;
+  std::memcpy(arguments.code, inputs.arguments.bytes().data(), sizeof(arguments.code));
+  array.callback_info = inputs.info;
+}
+
+template <class Real, bool IsStaged>
 class RecipeExecutor final : public Executor {
+  using PassArguments = std::conditional_t<IsStaged, kernel::StagedArguments<Real>, kernel::Arguments<Real>>;
+
  public:
-  RecipeExecutor(planner::Recipe recipe, const Access& input, const Access& output, Device& device, TableStore& tables)
+  RecipeExecutor(planner::Recipe recipe, const Passage& input, const Passage& output, Device& device,
+                 TableStore& tables)
       : recipe_(std::move(recipe)), device_(device) {
+    const bool is_one_pass = recipe_.trips() == 1 && std::ranges::all_of(recipe_.sweeps, [](const Sweep& sweep) {
+                               return sweep.trips.front().passes.size() == 1;
+                             });
+    (is_one_pass ? terms_in_kernel_ : terms_on_host_) = output.terms();
     std::vector<std::function<std::shared_ptr<const Kernel>()>> compiles;
     for (const Sweep& sweep : recipe_.sweeps) {
       for (const Trip& trip : sweep.trips) {
@@ -75,12 +101,17 @@ class RecipeExecutor final : public Executor {
 
   void run(const Call& call) const override {
     device_.submit([this, &call] {
-      for (std::size_t index = 0; index < trips_.size(); ++index) {
-        const Sweep& sweep = recipe_.sweeps[index];
-        for_each_offset(
-            sweep.repeats,
-            [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, trips_[index], call, source, target); },
-            sweep.source_offset, sweep.target_offset);
+      Call term = call;
+      for (std::int64_t number = 0; number < terms_on_host_.length; ++number) {
+        for (std::size_t index = 0; index < trips_.size(); ++index) {
+          const Sweep& sweep = recipe_.sweeps[index];
+          for_each_offset(
+              sweep.repeats,
+              [&](std::int64_t source, std::int64_t target) { run_sweep(sweep, trips_[index], term, source, target); },
+              sweep.source_offset, sweep.target_offset);
+        }
+        term.input_start += terms_on_host_.input_stride;
+        term.adds = true;
       }
     });
   }
@@ -89,20 +120,48 @@ class RecipeExecutor final : public Executor {
   struct ReadyTrip {
     std::shared_ptr<const Kernel> kernel;
     Launch launch;
-    kernel::LaunchArguments<Real, kernel::most_passes> arguments;
+    kernel::LaunchArguments<PassArguments, kernel::most_passes> arguments;
     std::vector<Table> tables = {};
   };
 
-  static ReadyTrip prepare(const Trip& trip, std::shared_ptr<const Kernel> kernel, TableStore& tables) {
+  ReadyTrip prepare(const Trip& trip, std::shared_ptr<const Kernel> kernel, TableStore& tables) const {
     ReadyTrip ready{.kernel = std::move(kernel),
                     .launch = {static_cast<unsigned>(trip.blocks()), trip.shared_bytes()},
                     .arguments = {}};
     for (std::size_t index = 0; index < trip.passes.size(); ++index) {
-      ready.arguments.passes[index] = arguments_of<Real>(trip.passes[index]);
-      std::ranges::move(tables.attach(trip.passes[index], ready.arguments.passes[index]),
-                        std::back_inserter(ready.tables));
+      const planner::Pass& pass = trip.passes[index];
+      PassArguments& arguments = ready.arguments.passes[index] = {arguments_of<Real>(pass)};
+      std::ranges::move(tables.attach<Real>(pass, arguments), std::back_inserter(ready.tables));
+      if constexpr (IsStaged) {
+        ready.tables.push_back(prepare_stages<Real>(pass.job.input_staging, arguments.input_stages, device_));
+        ready.tables.push_back(prepare_stages<Real>(pass.job.output_staging, arguments.output_stages, device_));
+        arguments.terms = terms_in_kernel_.length;
+        arguments.term_stride = terms_in_kernel_.input_stride;
+      }
     }
     return ready;
+  }
+
+  /// The inverse transform is the forward one between two conjugations.
+  static Real sign_of(const Call& call) { return call.direction == Direction::forward ? 1 : -1; }
+
+  static void equip(const planner::Job& job, const Call& call, PassArguments& arguments, Launch& launch) {
+    equip_callback(job.input, call.load, arguments.input, launch);
+    equip_callback(job.output, call.store, arguments.output, launch);
+    if (job.method == planner::Method::filter)
+      arguments.filter = static_cast<const kernel::Complex<Real>*>(call.filter);
+    if constexpr (IsStaged) {
+      // A staged port is the end of a transform, even between two passes of a launch.
+      if (job.input_staging) {
+        equip_stages(*call.load_stages, arguments.input, arguments.input_stages);
+        arguments.input_sign = sign_of(call);
+      }
+      if (job.output_staging) {
+        equip_stages(*call.store_stages, arguments.output, arguments.output_stages);
+        arguments.output_stages.adds = call.adds;
+        arguments.output_factors.im = sign_of(call);
+      }
+    }
   }
 
   void run_sweep(const Sweep& sweep, const std::vector<ReadyTrip>& trips, const Call& call, std::int64_t source_offset,
@@ -117,9 +176,9 @@ class RecipeExecutor final : public Executor {
         array.start = call.start_of(place) + (role == Role::source ? source_offset : target_offset);
       }
     };
-    // The inverse transform is the forward one between two conjugations.
-    const Real sign = call.direction == Direction::forward ? 1 : -1;
+    const Real sign = sign_of(call);
     const auto scale = static_cast<Real>(sweep.scales ? call.scale : 1);
+    const kernel::Complex<Real> factors{scale, recipe_.filters ? -scale : scale * sign};
     for (std::size_t index = 0; index < trips.size(); ++index) {
       const Trip& trip = sweep.trips[index];
       auto arguments = trips[index].arguments;
@@ -133,28 +192,33 @@ class RecipeExecutor final : public Executor {
         const planner::Job& job = trip.passes[pass].job;
         aim(arguments.passes[pass].input, job.from);
         aim(arguments.passes[pass].output, job.to);
-        equip_callback(job.input, call.load, arguments.passes[pass].input, launch);
-        equip_callback(job.output, call.store, arguments.passes[pass].output, launch);
+        equip(job, call, arguments.passes[pass], launch);
       }
       if (index == 0) arguments.passes[0].input_sign = sign;
-      if (index + 1 == trips.size()) arguments.passes[trip.passes.size() - 1].output_factors = {scale, scale * sign};
+      if (index + 1 == trips.size()) arguments.passes[trip.passes.size() - 1].output_factors = factors;
       trips[index].kernel->launch(launch, &arguments);
     }
   }
 
   planner::Recipe recipe_;
   Device& device_;
+  Axis terms_in_kernel_;
+  Axis terms_on_host_;
   std::vector<std::vector<ReadyTrip>> trips_;  ///< For each sweep.
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, const Access& input, const Access& output,
+std::unique_ptr<Executor> make_executor(const planner::Recipe& recipe, const Passage& input, const Passage& output,
                                         Device& device, TableStore& tables) {
-  if (recipe.sweeps.front().trips.front().passes.front().job.precision == Precision::float32) {
-    return std::make_unique<RecipeExecutor<float>>(recipe, input, output, device, tables);
-  }
-  return std::make_unique<RecipeExecutor<double>>(recipe, input, output, device, tables);
+  const auto make = [&]<class Real>(Real /*zero*/) -> std::unique_ptr<Executor> {
+    if (input.staging || output.staging) {
+      return std::make_unique<RecipeExecutor<Real, true>>(recipe, input, output, device, tables);
+    }
+    return std::make_unique<RecipeExecutor<Real, false>>(recipe, input, output, device, tables);
+  };
+  return recipe.sweeps.front().trips.front().passes.front().job.precision == Precision::float32 ? make(0.0F)
+                                                                                                : make(0.0);
 }
 
 }  // namespace fusefft::gpu

@@ -12,17 +12,17 @@ namespace fusefft::gpu {
 namespace {
 
 /// The packed array of one side. Its axes nest as the caller's do, so that a relay runs through both in order.
-struct Staging {
+struct Relayed {
   Relay relay;
   std::vector<Transfer::Extent> extents = {};
   std::int64_t bytes = 0;
 };
 
 /// Turns one side of `transform` to a packed array, if it has a relay.
-Staging stage(Transform& transform, Side side) {
+Relayed stage(Transform& transform, Side side) {
   Access& access = side == Side::input ? transform.input : transform.output;
-  Staging staging{.relay = std::exchange(access.relay, {})};
-  if (!staging.relay) return staging;
+  Relayed relayed{.relay = std::exchange(access.relay, {})};
+  if (!relayed.relay) return relayed;
 
   std::vector<Axis> axes = stored_axes(transform, side);
   for (Axis& axis : axes) axis.output_stride = stride_of(axis, side);
@@ -32,11 +32,11 @@ Staging stage(Transform& transform, Side side) {
     Axis& axis = index < rank ? transform.axes[index] : transform.batch[index - rank];
     axes[index].input_stride = (side == Side::input ? axis.input_stride : axis.output_stride) = packed[index];
   }
-  for (const Axis& axis : merge_axes(axes)) staging.extents.push_back({axis.length, axis.output_stride});
+  for (const Axis& axis : merge_axes(axes)) relayed.extents.push_back({axis.length, axis.output_stride});
   constexpr std::int64_t alignment = 256;
-  staging.bytes = round_up(point_count(axes) * element_bytes(transform, side), alignment);
+  relayed.bytes = round_up(point_count(axes) * element_bytes(transform, side), alignment);
   transform.may_overwrite_input = transform.may_overwrite_input || side == Side::input;
-  return staging;
+  return relayed;
 }
 
 struct Staged {
@@ -51,13 +51,13 @@ struct Staged {
   std::int64_t bytes() const { return input.bytes + output.bytes; }
 
   Transform inner;
-  Staging input;
-  Staging output;
+  Relayed input;
+  Relayed output;
 };
 
 class RelayExecutor final : public Executor {
  public:
-  RelayExecutor(Staging input, Staging output, std::unique_ptr<Executor> inner, const Device& device)
+  RelayExecutor(Relayed input, Relayed output, std::unique_ptr<Executor> inner, const Device& device)
       : input_(std::move(input)), output_(std::move(output)), inner_(std::move(inner)), device_(device) {}
 
   void run(const Call& call) const override {
@@ -84,8 +84,8 @@ class RelayExecutor final : public Executor {
   }
 
  private:
-  Staging input_;
-  Staging output_;
+  Relayed input_;
+  Relayed output_;
   std::unique_ptr<Executor> inner_;
   const Device& device_;
 };

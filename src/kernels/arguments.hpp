@@ -3,6 +3,7 @@
 
 #include "kernels/complex.hpp"
 #include "kernels/shape.hpp"
+#include "kernels/stages.hpp"
 
 namespace fusefft::kernel {
 
@@ -15,6 +16,7 @@ struct LineAxis {
   Index input_stride = 0;
   Index output_stride = 0;
   Index position_stride = 0;  ///< Not 0 if it is a factor of the long axis that the pass transforms part of.
+  Index filter_stride = 0;    ///< In rows of a filter, each for one line.
 };
 
 /// Division by a constant d of at least 2, for dividends below 2^63 (Granlund and Montgomery, 1994).
@@ -58,6 +60,15 @@ struct Arguments {
   Divisor line_divisors[most_line_axes] = {};
 };
 
+/// What every pass of a launch has if one of them is staged. Other launches are spared the bytes.
+template <class Real>
+struct StagedArguments : Arguments<Real> {
+  Index terms = 1;  ///< Of a sum, that each block works through.
+  Index term_stride = 0;
+  StageArguments input_stages = {};
+  StageArguments output_stages = {};
+};
+
 /// The tile that a block of a chain has drawn.
 struct Assignment {
   Index first_line = 0;
@@ -68,10 +79,10 @@ struct Assignment {
 };
 
 /// A kernel's argument. One for more passes starts with the same bytes.
-template <class Real, int Passes>
+template <class OfPass, int Passes>
 struct LaunchArguments {
   unsigned* counters = nullptr;  ///< Zero at the start: the next ticket, then the finished tiles by slab and pass.
-  Arguments<Real> passes[Passes] = {};
+  OfPass passes[Passes] = {};
 };
 
 }  // namespace fusefft::kernel

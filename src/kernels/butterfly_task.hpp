@@ -105,32 +105,37 @@ class ButterflyTask {
 
   FUSEFFT_INLINE void transform(Value (&values)[size]) const {
     if constexpr (operation == Operation::merge) twiddle_digit<digit>(values, arguments_, corner_.signal.index[axis]);
-    if constexpr (!digit.real) {
-      butterfly(values);
-    } else if constexpr (operation == Operation::split) {
-      butterfly_from_reals<digit.radix>(values);
-    } else {
-      butterfly_to_reals<digit.radix>(values);
-    }
+    run_butterfly<operation == Operation::merge>(values);
     if constexpr (operation == Operation::split) twiddle_digit<digit>(values, arguments_, corner_.signal.index[axis]);
     if constexpr (operation == Operation::convolve) {
       apply_filter(values);
+      run_butterfly<true>(values);
+    }
+  }
+
+  template <bool Merges>
+  static FUSEFFT_INLINE void run_butterfly(Value (&values)[size]) {
+    if constexpr (!digit.real) {
       butterfly(values);
+    } else if constexpr (Merges) {
+      butterfly_to_reals<digit.radix>(values);
+    } else {
+      butterfly_from_reals<digit.radix>(values);
     }
   }
 
   /// A second forward transform then gives the convolution: conjugated, or for Rader reversed, which puts each
   /// result in the slot that the point of the same index came from.
   FUSEFFT_INLINE void apply_filter(Value (&values)[size]) const {
-    constexpr int weight = digit.spectrum_weight;
-    constexpr int length = Pass::shape.lengths[0];
+    constexpr int weight = Pass::shape.filter_weight(Pass::shape.steps[StepIndex].digit);
+    constexpr int length = Pass::shape.filter_weight(Pass::shape.digit_count);
     constexpr bool rader = Pass::shape.rader;
-    const int bin = corner_.spectrum.index[0];
+    const int bin = corner_.filter_entry;
     const Value* filter = arguments_.filter + bin;
-    if constexpr (Pass::shape.part_of_long_axis) {
+    if constexpr (Pass::shape.filter_rows != FilterRows::one) {
       // A spare line of the last tile takes the first line's filter, to stay inside the table.
       const Index number = line_exists<Pass>(arguments_, line()) ? line_number<Pass>(line()) : 0;
-      filter += find_line<Pass>(arguments_, number).position * length;
+      filter += find_line<Pass>(arguments_, number).filter_row * length;
     }
     const Value sum = values[0];
     FUSEFFT_UNROLL

@@ -11,8 +11,8 @@
 namespace fusefft::kernel {
 
 /// Returns when tile `tile` of a round of pass `Number` may start. It has no lines if the ticket is a spare one.
-template <Timetable Plan, int Number, class Pass, class Real, int Passes>
-FUSEFFT_INLINE Assignment await_tile(const LaunchArguments<Real, Passes>& launch, unsigned round, unsigned tile) {
+template <Timetable Plan, int Number, class Pass, class OfPass, int Passes>
+FUSEFFT_INLINE Assignment await_tile(const LaunchArguments<OfPass, Passes>& launch, unsigned round, unsigned tile) {
   constexpr int last = Passes - 1;
   constexpr int lines = Pass::shape.lengths[line_axis];
   constexpr Index slab_lines = Plan.lines_per_slab[Number];

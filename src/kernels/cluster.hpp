@@ -7,8 +7,8 @@
 
 namespace fusefft::kernel {
 
-template <class First, class Second>
-FUSEFFT_INLINE void run_cluster(const LaunchArguments<typename First::Real, 2>& launch) {
+template <class First, class Second, class Launch>
+FUSEFFT_INLINE void run_cluster(const Launch& launch) {
   constexpr int sending = First::shape.step_count - 1;
   const auto nothing = [] {};
   const auto wait_for_block = [] { synchronize_block(); };

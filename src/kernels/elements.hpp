@@ -4,24 +4,19 @@
 #include "kernels/arguments.hpp"
 #include "kernels/intrinsics.hpp"
 #include "kernels/lines.hpp"
+#include "kernels/numbers.hpp"
 
 namespace fusefft::kernel {
 
-using Narrow = unsigned short;
+template <Medium Of>
+struct Narrow {
+  using Number = Float16;
+};
 
-template <Medium From>
-FUSEFFT_INLINE float widen(Narrow bits) {
-  return From == Medium::float16 ? from_float16(bits) : bit_cast<float>(unsigned{bits} << 16);
-}
-
-/// To nearest, ties to even.
-template <Medium To>
-FUSEFFT_INLINE Narrow round_to(float value) {
-  if constexpr (To == Medium::float16) return to_float16(value);
-  const auto bits = bit_cast<unsigned>(value);
-  const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
-  return static_cast<Narrow>(is_nan ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16);
-}
+template <>
+struct Narrow<Medium::bfloat16> {
+  using Number = Bfloat16;
+};
 
 FUSEFFT_INLINE void* shared_memory_of_callback(const Array& array) {
   return array.callback_shared < 0 ? nullptr : static_cast<char*>(shared_memory()) + array.callback_shared;
@@ -31,15 +26,16 @@ template <class Pass, class Value>
 FUSEFFT_INLINE Value read_element(const Array& array, Index offset) {
   constexpr Medium medium = Pass::shape.input.medium;
   constexpr bool last_use = Pass::shape.input.last_use;
+  using Number = typename Narrow<medium>::Number;
   if constexpr (Pass::shape.is_inbox(Pass::shape.input)) {
     return static_cast<const Value*>(shared_memory())[static_cast<int>(offset)];
   } else if constexpr (medium == Medium::callback) {
     return bit_cast<Value>(Pass::load(array.address, offset, array.callback_info, shared_memory_of_callback(array)));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
-    return widen<medium>(static_cast<const Narrow*>(array.address)[offset]);
+    return widen(static_cast<const Number*>(array.address)[offset]);
   } else if constexpr (is_narrow(medium)) {
     const unsigned pair = read_global<last_use, false>(static_cast<const unsigned*>(array.address) + offset);
-    return {widen<medium>(static_cast<Narrow>(pair)), widen<medium>(static_cast<Narrow>(pair >> 16))};
+    return {widen(static_cast<Number>(pair)), widen(static_cast<Number>(pair >> 16))};
   } else {
     constexpr bool neighbours = medium == Medium::shared_sectors;
     return read_global<last_use, neighbours>(static_cast<const Value*>(array.address) + offset);
@@ -50,13 +46,14 @@ template <class Pass, class Value>
 FUSEFFT_INLINE void write_element(const Array& array, Index offset, Value value) {
   constexpr Medium medium = Pass::shape.output.medium;
   constexpr bool last_use = Pass::shape.output.last_use;
+  using Number = typename Narrow<medium>::Number;
   if constexpr (medium == Medium::callback) {
     Pass::store(array.address, offset, value, array.callback_info, shared_memory_of_callback(array));
   } else if constexpr (is_narrow(medium) && sizeof(Value) == sizeof(float)) {
-    static_cast<Narrow*>(array.address)[offset] = round_to<medium>(value);
+    static_cast<Number*>(array.address)[offset] = round_to<Number>(value);
   } else if constexpr (is_narrow(medium)) {
-    write_global<last_use>(static_cast<unsigned*>(array.address) + offset,
-                           round_to<medium>(value.re) | unsigned{round_to<medium>(value.im)} << 16);
+    write_global<last_use>(static_cast<Complex<Number>*>(array.address) + offset,
+                           {round_to<Number>(value.re), round_to<Number>(value.im)});
   } else {
     write_global<last_use>(static_cast<Value*>(array.address) + offset, value);
   }

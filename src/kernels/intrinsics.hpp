@@ -30,6 +30,11 @@ FUSEFFT_INLINE Index opaque(Index value) {
   return value;
 }
 
+FUSEFFT_INLINE Index known_to_be_below(Index value, Index bound) {
+  __builtin_assume(static_cast<unsigned long>(value) < static_cast<unsigned long>(bound));
+  return value;
+}
+
 FUSEFFT_INLINE unsigned block_index() { return blockIdx.x; }
 FUSEFFT_INLINE void synchronize_block() { __syncthreads(); }
 
@@ -46,7 +51,10 @@ FUSEFFT_INLINE Type& block_variable() {
 }
 
 /// Tables never change while a kernel runs, so these reads may move ahead of any write.
-FUSEFFT_INLINE int read_table(const int* entry) { return __ldg(entry); }
+template <class Number>
+FUSEFFT_INLINE Number read_table(const Number* entry) {
+  return __ldg(entry);
+}
 
 template <template <class> class Pair>
 FUSEFFT_INLINE Pair<float> read_table(const Pair<float>* entry) {
@@ -110,16 +118,10 @@ FUSEFFT_INLINE void write_global(Value* address, Value value) {
   }
 }
 
-FUSEFFT_INLINE float from_float16(unsigned short bits) {
-  float value = 0;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
-  return value;
-}
-
-FUSEFFT_INLINE unsigned short to_float16(float value) {
-  unsigned short bits = 0;
-  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
-  return bits;
+/// Does not wait for the old value. One thread's additions to an address keep their order.
+template <class Real>
+FUSEFFT_INLINE void add_in_order(Real* address, Real value) {
+  atomicAdd(address, value);
 }
 
 FUSEFFT_INLINE void sine_and_cosine(float half_turns, float& sine, float& cosine) {

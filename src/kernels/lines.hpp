@@ -10,6 +10,7 @@ struct Line {
   Index input_offset = 0;
   Index output_offset = 0;
   Index position = 0;  ///< Of its first point along the long axis.
+  Index filter_row = 0;
 };
 
 /// In a cluster, the lines of a tile go through the entries first.
@@ -68,6 +69,7 @@ FUSEFFT_INLINE Line find_line(const Arguments<Real>& arguments, Index number) {
     line.input_offset += index * along.input_stride;
     line.output_offset += index * along.output_stride;
     line.position += index * along.position_stride;
+    line.filter_row += index * along.filter_stride;
     number = rest;
   }
   return line;

@@ -4,6 +4,7 @@
 
 #include "kernels/elements.hpp"
 #include "kernels/site.hpp"
+#include "kernels/staged_memory.hpp"
 
 namespace fusefft::kernel {
 
@@ -20,7 +21,11 @@ FUSEFFT_INLINE Complex<Real> fetch(const Arguments<Real>& arguments, const Site<
     wanted = wanted || !site.has_computed_mirror() || (port.medium != Medium::callback && !port.chirp);
   }
   if (!wanted) return {};
-  if constexpr (values == Values::real) {
+  if constexpr (port.medium == Medium::staged) {
+    // Stages are cheap only with a constant step, so here a branch is better than a choice of offset.
+    if (site.is_stored()) return staged_input<Pass>(arguments).at(site.offset(), site.move()).load();
+    return staged_input<Pass>(arguments).at(site.mirror_offset(), {-site.move().step}).load();
+  } else if constexpr (values == Values::real) {
     return {read_element<Pass, Real>(arguments.input, offset), 0};
   } else {
     return read_element<Pass, Complex<Real>>(arguments.input, offset);
@@ -31,7 +36,8 @@ template <class Pass, class Real>
 FUSEFFT_INLINE Complex<Real> after_fetch(const Arguments<Real>& arguments, const Site<Pass, End::input>& site,
                                          Complex<Real> value) {
   constexpr Port port = Pass::shape.input;
-  if constexpr (port.values != Values::real && !port.inner) value.im *= arguments.input_sign;
+  if constexpr (port.values != Values::real && (!port.inner || port.medium == Medium::staged))
+    value.im *= arguments.input_sign;
   if constexpr (port.values == Values::half_spectrum) {
     // Only the real part of the result is kept, and to that a bin adds as much as its mirror. So where both have a
     // slot, one takes twice the bin and the other nothing.
@@ -66,8 +72,12 @@ FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End
   const Complex<Real> factors = arguments.output_factors;
   if constexpr (Pass::shape.is_inbox(port)) {
     send<Pass>(offset, site.point().index[line_axis], value);
-  } else if constexpr (port.inner) {
+  } else if constexpr (port.inner && port.medium != Medium::staged) {
     write_element<Pass>(arguments.output, offset, value);
+  } else if constexpr (port.medium == Medium::staged) {
+    value = {value.re * factors.re, value.im * factors.im};
+    if (site.is_stored()) return staged_output<Pass>(arguments).at(site.offset(), site.move()).store(value);
+    staged_output<Pass>(arguments).at(site.mirror_offset(), {-site.move().step}).store(value);
   } else if constexpr (port.values == Values::real) {
     write_element<Pass>(arguments.output, offset, value.re * factors.re);
   } else {

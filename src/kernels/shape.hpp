@@ -67,9 +67,16 @@ enum class Medium {
   float16,
   bfloat16,
   callback,  ///< Through `Pass::load` or `Pass::store`.
+  staged,    ///< Through the stages of `Pass::Input` or `Pass::Output`.
 };
 
 constexpr bool is_narrow(Medium medium) { return medium == Medium::float16 || medium == Medium::bfloat16; }
+
+enum class FilterRows {
+  one,     ///< For all lines.
+  shared,  ///< Lines differ, but each row serves many and is likely to be in the L2 cache.
+  own,     ///< Each line has its own, which comes from DRAM.
+};
 
 /// Where the passes of one launch hand their results on.
 enum class Meeting {
@@ -117,6 +124,11 @@ struct Port {
   int reach = 0;          ///< Indices along axis 0 from here on are known to be padding.
   /// Those that are not 0 here are constants, which makes the offsets within a butterfly constants too.
   Index strides[most_tile_axes] = {};
+
+  // Only if it is staged:
+  int element_bytes = 0;
+  int row_elements = 0;  ///< How many neighbours in memory each line starts with, if they may be prefetched.
+  float share = 1;       ///< Of the values, that have an element.
 };
 
 struct Shape {
@@ -137,6 +149,7 @@ struct Shape {
   int fold_period = 1;
   /// Axis 0 is one longer than its digits, and in Rader's order. Each line keeps point 0 in a slot after the others.
   bool rader = false;
+  FilterRows filter_rows = FilterRows::one;
 
   Port input = {};
   Port output = {};
@@ -151,6 +164,13 @@ struct Shape {
     int count = 1;
     for (int digit = 0; digit < digit_count; ++digit) count *= digits[digit].extent();
     return count;
+  }
+
+  /// A filter has a row for each line, with the bins that the tile holds: first digit fastest.
+  constexpr int filter_weight(int digit) const {
+    int weight = 1;
+    for (int earlier = 1; earlier < digit; ++earlier) weight *= digits[earlier].extent();
+    return weight;
   }
 
   constexpr bool is_inbox(const Port& port) const { return port.inner && meeting == Meeting::cluster; }

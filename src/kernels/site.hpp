@@ -29,8 +29,10 @@ class Site {
     Site site = *this;
     const int steps = number * Weight;
     site.point_.index[Axis] += steps;
-    site.offset_ = as_base(offset_) + offset_along<Axis>(steps);
-    site.opposite_ = as_base(opposite_) - offset_along<Axis>(steps);
+    constexpr bool is_bounded = !port.chirp && Pass::shape.lengths[Axis] > 1;
+    site.move_ = {offset_along<Axis>(steps), offset_along<Axis>(is_bounded ? 1 : 0), offset_along<Axis>(Weight)};
+    site.offset_ = as_base(offset_) + site.move_.step;
+    site.opposite_ = as_base(opposite_) - site.move_.step;
     if constexpr (Axis == 0 && !port.chirp) {
       constexpr int length = Pass::shape.lengths[0];
       site.is_below_middle_ = 2 * (steps + Weight) <= length;
@@ -71,6 +73,8 @@ class Site {
 
   /// On the way into an inbox, this is the number of the bin among those of its line.
   FUSEFFT_INLINE Index offset() const { return offset_; }
+
+  FUSEFFT_INLINE const Move& move() const { return move_; }
 
   /// True if the bin that mirrors this one is computed too. All others stand in for their mirror.
   FUSEFFT_INLINE bool has_computed_mirror() const {
@@ -131,7 +135,9 @@ class Site {
   }
 
   /// The compiler would otherwise fold each step of a butterfly into the sum, and work out every address from scratch.
-  static FUSEFFT_INLINE Index as_base(Index offset) { return is_inbox ? offset : opaque(offset); }
+  static FUSEFFT_INLINE Index as_base(Index offset) {
+    return is_inbox || port.medium == Medium::staged ? offset : opaque(offset);
+  }
 
   FUSEFFT_INLINE Index find_opposite() const {
     if constexpr (is_long) return offset_ + (length() - 2 * position()) * arguments_.half_spectrum_stride;
@@ -144,6 +150,8 @@ class Site {
   Index offset_;
   Index opposite_;                   ///< The offset of N - k along axis 0, and of minus each other index.
   int low_index_ = point_.index[0];  ///< Before any move along a butterfly, which later digits leave the same.
+
+  Move move_ = {};
 
   // What is known of the position when the kernel is compiled:
   bool is_past_start_ = false;

@@ -15,6 +15,7 @@ struct Corner {
   Point signal;
   Point spectrum;
   int slot = 0;
+  int filter_entry = 0;
 
   FUSEFFT_INLINE constexpr const Point& in(Domain domain) const { return domain == Domain::signal ? signal : spectrum; }
 };
@@ -39,11 +40,14 @@ FUSEFFT_INLINE Corner corner_of_butterfly(unsigned number) {
   DigitReader<Pass::shape.point_count() / Pass::shape.digits[step.digit].extent()> reader{number};
   Corner corner;
   for_each_constant<Pass::shape.digit_count - 1>([&](auto lane) {
-    constexpr Digit digit = Pass::shape.digits[Pass::shape.steps[StepIndex].lanes[lane.value]];
+    constexpr int place = Pass::shape.steps[StepIndex].lanes[lane.value];
+    constexpr Digit digit = Pass::shape.digits[place];
+    constexpr int filter_weight = place == 0 ? 0 : Pass::shape.filter_weight(place);
     const int value = reader.take(digit.extent());
     corner.signal.index[digit.axis] += value * digit.signal_weight;
     corner.spectrum.index[digit.axis] += value * digit.spectrum_weight;
     corner.slot += value * digit.pitch;
+    corner.filter_entry += value * filter_weight;
   });
   return corner;
 }

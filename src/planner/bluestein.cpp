@@ -41,7 +41,7 @@ std::optional<Sweep> convolve_in_passes(const Transform& transform, const Factor
 
   std::vector<Job> outward;
   std::vector<Job> homeward;
-  std::vector<kernel::LineAxis> rows;  // the factors already transformed, with their weights in the spectrum
+  std::vector<kernel::LineAxis> rows;  // the factors already transformed, with their weights among the filter's rows
   std::int64_t earlier = 1;
   for (std::size_t level = 0; level + 1 < factors.size(); ++level) {
     const std::int64_t later = padded / earlier / factors[level];
@@ -58,7 +58,7 @@ std::optional<Sweep> convolve_in_passes(const Transform& transform, const Factor
     }
     outward.push_back(job);
     homeward.insert(homeward.begin(), reversed(back));
-    rows.push_back({factors[level], later * scratch.stride, later * scratch.stride, earlier});
+    rows.push_back({factors[level], later * scratch.stride, later * scratch.stride, 0, earlier});
     earlier *= factors[level];
   }
 

@@ -115,7 +115,9 @@ std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std
   for (const std::size_t axis : entry_axes) entries *= first.lines[axis].length;
   const bool in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target;
   const std::int64_t value_bytes = complex_bytes(first.precision);
-  const std::int64_t result_bytes = first.line_count() * results_of_line(first) * value_bytes;
+  const std::int64_t result_bytes = std::llround(
+      static_cast<double>(first.line_count() * results_of_line(first) * element_bytes(first, first.output)) *
+      first.output.share);
   const std::int64_t entry_bytes = (in_ring ? scratch_bytes : result_bytes) / entries;
   // Less than this stays in the cache from one launch to the next.
   if (jobs.size() > kernel::most_passes || entries < 2 || entries * entry_bytes < gpu.l2_bytes / 2 ||

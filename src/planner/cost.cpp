@@ -6,6 +6,9 @@
 namespace fusefft::planner {
 namespace {
 
+/// Of the four that a multiprocessor can issue. Pipelines that were bound by that reached 2.7 to 3.4 on an H200.
+constexpr double instructions_per_cycle = 3;
+
 double bytes_per_cycle(const GpuModel& gpu) { return 1000.0 * gpu.gigabytes_per_second / gpu.megahertz; }
 
 /// Of one block.
@@ -68,14 +71,17 @@ double predict_microseconds(std::span<const Workload> passes, const GpuModel& gp
   double dram = 0;
   double link = 0;
   double processor = 0;
+  double issue = 0;
   for (const Workload& work : passes) {
     const double blocks = work.blocks / work.multiprocessors;
     dram += work.blocks * dram_bytes(work, costs) / bytes_per_cycle(gpu);
     link += blocks * link_cycles(work, costs);
+    issue += blocks * work.unlike_fitted * work.instructions / instructions_per_cycle;
     processor += std::ceil(blocks) * turn_cycles(work, code, costs) +
                  std::ceil(blocks / work.resident_blocks) * wait_cycles(work, costs);
   }
-  const double sum = 1 + std::pow(dram / processor, costs.sharpness) + std::pow(link / processor, costs.sharpness);
+  double sum = 1 + std::pow(dram / processor, costs.sharpness) + std::pow(link / processor, costs.sharpness);
+  if (issue > 0) sum += std::pow(issue / processor, costs.sharpness);
   const Workload& first = passes.front();
   const double cycles = costs.launch + costs.clearing * first.chained +
                         (first.cluster_blocks > 1 ? costs.cluster_launch : 0) +

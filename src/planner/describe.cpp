@@ -30,6 +30,7 @@ std::string describe_transform(const Pass& pass) {
     case Method::bluestein:
       return shape.part_of_long_axis ? fmt::format("convolution of {}", text)
                                      : fmt::format("length {} by Bluestein at {}", pass.job.length, text);
+    case Method::filter: return fmt::format("filter of {}", text);
     case Method::dft: break;
   }
   return "length " + text;
@@ -37,9 +38,10 @@ std::string describe_transform(const Pass& pass) {
 
 std::string describe_port(const Port& port, bool copied, std::string_view verb) {
   constexpr std::array values{"complex", "real", "half spectrum"};
-  return fmt::format("{} {}{}{}{}{}{}", verb, values.at(static_cast<std::size_t>(port.values)),
+  return fmt::format("{} {}{}{}{}{}{}{}", verb, values.at(static_cast<std::size_t>(port.values)),
                      kernel::is_narrow(port.medium) ? " in 16 bits" : "",
                      port.medium == kernel::Medium::callback ? " by callback" : "",
+                     port.medium == kernel::Medium::staged ? " in stages" : "",
                      port.twiddle ? " with twiddles" : "", port.chirp ? " with Bluestein's chirp" : "",
                      copied ? " through shared memory" : "");
 }

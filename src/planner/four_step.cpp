@@ -17,48 +17,12 @@ namespace {
 
 using kernel::Values;
 
-/// A line axis along one factor of the long axis.
-kernel::LineAxis factor_axis(std::int64_t length, std::int64_t from, std::int64_t to, std::int64_t position = 0) {
-  return {.length = length, .input_stride = from, .output_stride = to, .position_stride = position};
-}
-
-/// How many bins of a factor are kept.
-std::int64_t held(const Job& whole, const Factors& factors, std::size_t level) {
-  return level == 0 && whole.input.values == Values::real ? halved(factors.front()) : factors[level];
-}
-
-/// From complex or real input; `spacing[i]` is the stride of factor i in scratch.
-Job first_pass(const Job& whole, const Scratch& scratch, const Factors& factors, const Factors& spacing) {
-  std::int64_t later = whole.length / factors.front();
-  Job job = part_of(whole, scratch, factors.front(), spacing.front());
-  job.axes.front().input_stride = later * scratch.stride;
-  for (std::size_t level = 1; level < factors.size(); ++level) {
-    later /= factors[level];
-    job.lines.push_back(factor_axis(factors[level], later * scratch.stride, spacing[level]));
+/// The last pass, which puts the bins in order in the whole job's output.
+Job finishing(Job job, const Job& whole, const Scratch& scratch, const Factors& factors) {
+  for (kernel::LineAxis& axis : std::span(job.lines).subspan(whole.lines.size())) {
+    axis.output_stride = axis.position_stride * scratch.stride;
   }
-  read_source(job, whole, scratch);
-  if (whole.input.values == Values::real) job.output.values = Values::half_spectrum;
-  return job;
-}
-
-Job later_pass(const Job& whole, const Scratch& scratch, const Factors& factors, const Factors& spacing,
-               std::size_t level) {
-  const bool last = level + 1 == factors.size();
-  Job job = part_of(whole, scratch, factors[level], spacing[level]);
-  std::int64_t earlier = 1;
-  for (std::size_t done = 0; done < level; ++done) {
-    job.lines.push_back(factor_axis(held(whole, factors, done), spacing[done],
-                                    last ? earlier * scratch.stride : spacing[done], earlier));
-    earlier *= factors[done];
-  }
-  job.position_stride = earlier;
-  job.twiddle_period = earlier * factors[level];
-  job.input.twiddle = true;
-  if (!last) {
-    job.lines.push_back(factor_axis(whole.length / job.twiddle_period, spacing[level + 1], spacing[level + 1]));
-    return job;
-  }
-  job.axes.front().output_stride = earlier * scratch.stride;
+  job.axes.front().output_stride = job.position_stride * scratch.stride;
   if (whole.input.values == Values::real) job.fold_period = static_cast<int>(factors.front());
   job = reversed(job);
   read_source(job, reversed(whole), scratch);
@@ -80,7 +44,7 @@ std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& 
     const kernel::LineAxis whole = job.lines.back();
     job.lines.back().length = width;
     job.lines.insert(job.lines.begin(),
-                     factor_axis(whole.length / width, width * whole.input_stride, width * whole.output_stride));
+                     {whole.length / width, width * whole.input_stride, width * whole.output_stride});
   }
   std::vector<std::size_t> entry_axes(transform.batch.size() + 1);
   std::iota(entry_axes.begin(), entry_axes.end(), 0);
@@ -99,18 +63,16 @@ struct Passes {
 Passes passes_for(const Transform& transform, const Factors& factors, std::int64_t alignment) {
   const bool to_real = transform.kind == Kind::complex_to_real;
   const Job whole = to_real ? reversed(job_of(transform)) : job_of(transform);
-  Factors room = factors;
-  room.front() = round_up(held(whole, factors, 0), alignment);
+  Factors room = held_factors(whole, factors);
+  room.front() = round_up(room.front(), alignment);
   const bool target_has_room = transform.kind == Kind::complex_to_complex && !transform.in_place &&
                                transform.output.is_plain() && alignment == 1;
   const Scratch scratch = target_has_room ? target_as_scratch(whole) : scratch_for(whole, product(room));
   Factors spacing{scratch.stride};
   for (const std::int64_t length : room) spacing.push_back(spacing.back() * length);
 
-  std::vector<Job> jobs{first_pass(whole, scratch, factors, spacing)};
-  for (std::size_t level = 1; level < factors.size(); ++level) {
-    jobs.push_back(later_pass(whole, scratch, factors, spacing, level));
-  }
+  std::vector<Job> jobs = forward_passes(whole, scratch, factors, spacing);
+  jobs.back() = finishing(jobs.back(), whole, scratch, factors);
   if (to_real) {
     std::ranges::reverse(jobs);
     std::ranges::transform(jobs, jobs.begin(), reversed);

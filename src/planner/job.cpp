@@ -13,10 +13,18 @@ using kernel::LineAxis;
 using kernel::Port;
 using kernel::Values;
 
-kernel::Medium medium_of(const Access& access) {
-  if (access.callback) return kernel::Medium::callback;
-  if (access.storage == Storage::full) return kernel::Medium::plain;
-  return access.storage == Storage::float16 ? kernel::Medium::float16 : kernel::Medium::bfloat16;
+Port port_for(const Passage& passage, Values values) {
+  using kernel::Medium;
+  if (const auto& staging = passage.staging) {
+    return {.values = values,
+            .medium = Medium::staged,
+            .element_bytes = staging->element_bytes,
+            .row_elements = staging->row_elements,
+            .share = staging->share};
+  }
+  if (passage.callback) return {.values = values, .medium = Medium::callback};
+  if (passage.storage == Storage::full) return {.values = values};
+  return {.values = values, .medium = passage.storage == Storage::float16 ? Medium::float16 : Medium::bfloat16};
 }
 
 /// With room to align it.
@@ -34,8 +42,10 @@ Job job_of(const Transform& transform) {
   };
   Job job{.precision = transform.precision,
           .axes = transform.axes,
-          .input = {.values = values_on(Side::input), .medium = medium_of(transform.input)},
-          .output = {.values = values_on(Side::output), .medium = medium_of(transform.output)},
+          .input = port_for(transform.input, values_on(Side::input)),
+          .output = port_for(transform.output, values_on(Side::output)),
+          .input_staging = transform.input.staging,
+          .output_staging = transform.output.staging,
           .callback_shared_bytes = shared_bytes_of(transform.input) + shared_bytes_of(transform.output),
           .length = transform.axes.front().length};
   for (const Axis& axis : transform.batch) job.lines.push_back({axis.length, axis.input_stride, axis.output_stride});
@@ -52,6 +62,7 @@ std::int64_t tile_count(const Job& job, int lines) {
 }
 
 int element_bytes(const Job& job, const Port& port) {
+  if (port.medium == kernel::Medium::staged) return port.element_bytes;
   const int pair = kernel::is_narrow(port.medium) ? 4 : static_cast<int>(complex_bytes(job.precision));
   return port.values == Values::real ? pair / 2 : pair;
 }
@@ -60,6 +71,7 @@ Job reversed(Job job) {
   for (Axis& axis : job.axes) std::swap(axis.input_stride, axis.output_stride);
   for (kernel::LineAxis& axis : job.lines) std::swap(axis.input_stride, axis.output_stride);
   std::swap(job.input, job.output);
+  std::swap(job.input_staging, job.output_staging);
   std::swap(job.from, job.to);
   return job;
 }
@@ -67,7 +79,8 @@ Job reversed(Job job) {
 void sort_lines(std::vector<LineAxis>& lines) {
   std::ranges::stable_sort(lines, {}, [](const LineAxis& axis) {
     const std::int64_t input = std::abs(axis.input_stride);
-    return std::pair(std::min(input, std::abs(axis.output_stride)), input);
+    const std::int64_t output = std::abs(axis.output_stride);
+    return std::pair(input == 0 ? output : std::min(input, output), input);
   });
 }
 
@@ -77,7 +90,8 @@ std::vector<LineAxis> merge_lines(const std::vector<LineAxis>& lines) {
     const LineAxis inner = merged.empty() ? LineAxis{} : merged.back();
     const bool continues = !merged.empty() && axis.input_stride == inner.input_stride * inner.length &&
                            axis.output_stride == inner.output_stride * inner.length &&
-                           axis.position_stride == inner.position_stride * inner.length;
+                           axis.position_stride == inner.position_stride * inner.length &&
+                           axis.filter_stride == inner.filter_stride * inner.length;
     if (continues) {
       merged.back().length *= axis.length;
     } else if (axis.length > 1) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "kernels/arguments.hpp"
@@ -13,6 +14,7 @@ enum class Method {
   dft,
   rader,
   bluestein,  ///< Forward transform, filter and inverse transform; the chirps are stages of the ports.
+  filter,     ///< The same with the caller's filter.
 };
 
 /// Which of a sweep's buffers a pass reads or writes.
@@ -26,6 +28,8 @@ struct Job {
   std::vector<kernel::LineAxis> lines = {};
   kernel::Port input = {};
   kernel::Port output = {};
+  std::shared_ptr<const Staging> input_staging = {};
+  std::shared_ptr<const Staging> output_staging = {};
   Role from = Role::source;
   Role to = Role::target;
   int callback_shared_bytes = 0;  ///< Room that the tile must leave.
@@ -69,7 +73,7 @@ Job job_of(const Transform& transform);
 Job reversed(Job job);
 
 /// Puts first the line axis with the least stride on either side, since neighbouring lines should be neighbours in
-/// memory.
+/// memory. An input that is broadcast does not count.
 void sort_lines(std::vector<kernel::LineAxis>& lines);
 
 /// Drops axes of length 1 and joins those that continue each other. Every line keeps its number.

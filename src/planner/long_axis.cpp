@@ -33,6 +33,34 @@ std::vector<Factors> even_factorings(std::int64_t length, int count, int variety
   return found;
 }
 
+Job first_pass(const Job& whole, const Scratch& scratch, const Factors& factors, const Factors& spacing) {
+  std::int64_t later = whole.length / factors.front();
+  Job job = part_of(whole, scratch, factors.front(), spacing.front());
+  job.axes.front().input_stride = later * scratch.stride;
+  for (std::size_t level = 1; level < factors.size(); ++level) {
+    later /= factors[level];
+    job.lines.push_back({factors[level], later * scratch.stride, spacing[level]});
+  }
+  read_source(job, whole, scratch);
+  if (whole.input.values == kernel::Values::real) job.output.values = kernel::Values::half_spectrum;
+  return job;
+}
+
+Job later_pass(const Job& whole, const Scratch& scratch, const Factors& factors, const Factors& spacing,
+               std::size_t level) {
+  const Factors held = held_factors(whole, factors);
+  Job job = part_of(whole, scratch, factors[level], spacing[level]);
+  job.position_stride = 1;
+  for (std::size_t other = 0; other < factors.size(); ++other) {
+    if (other == level) continue;
+    job.lines.push_back({held[other], spacing[other], spacing[other], other < level ? job.position_stride : 0});
+    if (other < level) job.position_stride *= factors[other];
+  }
+  job.twiddle_period = job.position_stride * factors[level];
+  job.input.twiddle = true;
+  return job;
+}
+
 }  // namespace
 
 std::int64_t product(const Factors& factors) {
@@ -78,6 +106,7 @@ Job part_of(const Job& whole, const Scratch& scratch, std::int64_t length, std::
   part.method = Method::dft;
   part.axes = {{.length = length, .input_stride = stride, .output_stride = stride}};
   part.input = part.output = {};
+  part.input_staging = part.output_staging = nullptr;
   part.from = part.to = scratch.role;
   for (std::size_t axis = 0; axis < part.lines.size(); ++axis) {
     part.lines[axis].input_stride = part.lines[axis].output_stride = scratch.line_strides[axis];
@@ -92,11 +121,25 @@ void read_source(Job& part, const Job& whole, const Scratch& scratch) {
     std::int64_t& own = part.lines[axis].input_stride;
     own = axis < whole.lines.size() ? whole.lines[axis].input_stride : own / scratch.stride * stride;
   }
-  part.input.values = whole.input.values;
-  part.input.medium = whole.input.medium;
-  part.input.chirp = whole.input.chirp;
+  const bool twiddle = std::exchange(part.input, whole.input).twiddle;
+  part.input.twiddle = twiddle;
+  part.input_staging = whole.input_staging;
   part.half_spectrum_stride = stride;
   part.from = whole.from;
+}
+
+Factors held_factors(const Job& whole, Factors factors) {
+  if (whole.input.values == kernel::Values::real) factors.front() = halved(factors.front());
+  return factors;
+}
+
+std::vector<Job> forward_passes(const Job& whole, const Scratch& scratch, const Factors& factors,
+                                const Factors& spacing) {
+  std::vector<Job> jobs{first_pass(whole, scratch, factors, spacing)};
+  for (std::size_t level = 1; level < factors.size(); ++level) {
+    jobs.push_back(later_pass(whole, scratch, factors, spacing, level));
+  }
+  return jobs;
 }
 
 }  // namespace fusefft::planner

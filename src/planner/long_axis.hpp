@@ -38,4 +38,12 @@ Job part_of(const Job& whole, const Scratch& scratch, std::int64_t length, std::
 /// Makes a pass that was within scratch read the whole job's input instead, at the same positions along the axis.
 void read_source(Job& part, const Job& whole, const Scratch& scratch);
 
+/// How many bins of each factor are kept: of real input, about half of the first.
+Factors held_factors(const Job& whole, Factors factors);
+
+/// A pass for each factor, from complex or real input to bins in scratch, where factor i has stride `spacing[i]`. All
+/// but the first twiddle as they load, and work in place. Their lines are the whole job's, then the other factors.
+std::vector<Job> forward_passes(const Job& whole, const Scratch& scratch, const Factors& factors,
+                                const Factors& spacing);
+
 }  // namespace fusefft::planner

@@ -59,7 +59,8 @@ int registers_needed(const Job& job, const Shape& shape) {
   // Beside the values: addresses, a few twiddles, and for some kinds of pass more of both.
   const int spare = std::min(held, job.precision == Precision::float32 ? 4 : 6);
   const bool is_crowded = shape.part_of_long_axis || (job.meeting == kernel::Meeting::cluster && held > 24);
-  return 16 + (held + spare) * slot_bytes(job) / 4 + (is_crowded ? 8 : 0) + (job.method == Method::bluestein ? 16 : 0);
+  const bool filters = job.method == Method::bluestein || job.method == Method::filter;
+  return 16 + (held + spare) * slot_bytes(job) / 4 + (is_crowded ? 8 : 0) + (filters ? 16 : 0);
 }
 
 int register_limit(const Shape& shape) {

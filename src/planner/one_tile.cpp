@@ -18,4 +18,14 @@ std::optional<Sweep> try_one_pass(const Transform& transform, const GpuModel& gp
   return best;
 }
 
+std::optional<Job> job_of_one_pass(const Transform& transform, const GpuModel& gpu) {
+  Job plain = job_of(transform);
+  if (std::ranges::all_of(transform.axes, is_smooth, &Axis::length)) return plain;
+  const std::optional<Sweep> alone = try_one_pass(transform, gpu);
+  if (!alone) return std::nullopt;
+  Job job = alone->trips.front().passes.front().job;
+  job.lines = plain.lines;
+  return job;
+}
+
 }  // namespace fusefft::planner

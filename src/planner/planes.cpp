@@ -5,7 +5,6 @@
 
 #include "planner/rules.hpp"
 #include "planner/sweeps.hpp"
-#include "problem/factors.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
@@ -30,13 +29,8 @@ std::optional<Job> job_for(const Transform& whole, std::size_t first, std::size_
   }
   part.batch.insert(part.batch.end(), others.begin(), others.end());
 
-  Job job = job_of(part);
-  if (!std::ranges::all_of(part.axes, is_smooth, &Axis::length)) {
-    const std::optional<Sweep> alone = try_one_pass(part, gpu);
-    if (!alone) return std::nullopt;
-    job.lines = std::exchange(job, alone->trips.front().passes.front().job).lines;
-  }
-  job.callback_shared_bytes = job_of(whole).callback_shared_bytes;
+  std::optional<Job> job = job_of_one_pass(part, gpu);
+  if (job) job->callback_shared_bytes = job_of(whole).callback_shared_bytes;
   return job;
 }
 

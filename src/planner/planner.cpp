@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <optional>
+#include <numeric>
 #include <set>
 
 #include "planner/legs.hpp"
+#include "planner/rules.hpp"
+#include "planner/sweeps.hpp"
 #include "problem/factors.hpp"
 #include "support/fail.hpp"
 
@@ -69,6 +71,19 @@ Recipe choose_recipe(const Transform& transform, const GpuModel& gpu) {
          gpu.name, gpu.shared_bytes_per_block);
   }
   return std::move(*best);
+}
+
+std::optional<Recipe> choose_recipe(const Succession& succession, const GpuModel& gpu) {
+  std::optional<Job> first = job_of_one_pass(succession.first, gpu);
+  std::optional<Job> second = job_of_one_pass(succession.second, gpu);
+  if (!first || !second) return std::nullopt;
+  second->from = Role::target;
+  std::vector<std::size_t> entry_axes(succession.shared_axes);
+  std::iota(entry_axes.begin(), entry_axes.end(), 0);
+  std::optional<Sweep> sweep = sweep_as_chain({*first, *second}, entry_axes, gpu, 0);
+  if (!sweep) return std::nullopt;
+  sweep->scales = true;
+  return Recipe{.sweeps = {std::move(*sweep)}};
 }
 
 }  // namespace fusefft::planner

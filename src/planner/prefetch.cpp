@@ -17,6 +17,11 @@ std::int64_t lines_together(const Job& job, const kernel::Shape& shape) {
 /// The elements from the first of those lines to the end of the last, or 0 if too many of them are gaps.
 std::int64_t dense_span(const Job& job, const kernel::Shape& shape) {
   const std::int64_t lines = lines_together(job, shape);
+  if (shape.input.medium == kernel::Medium::staged) {
+    const bool takes_rows = job.meeting == Meeting::none && shape.axis_count == 1 && !shape.part_of_long_axis &&
+                            job.axes.front().input_stride == 1;
+    return takes_rows ? lines * shape.input.row_elements : 0;
+  }
   if (job.cluster.width > 1) return 0;
   if (lines > 1 && job.lines.size() > 1 && (job.meeting != Meeting::cluster || job.lines.front().length % lines != 0)) {
     return 0;
@@ -57,7 +62,8 @@ Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuMode
   const std::int64_t half_wave = gpu.multiprocessors * shape.resident_blocks / 2 / job.cluster.blocks;
   const std::int64_t ahead = std::max<std::int64_t>(1, std::min(half_wave, gpu.l2_bytes * 18 / 100 / together_bytes));
   // The range starts at the next multiple of 16, and must stay inside the tile.
-  const std::int64_t bytes = (together_bytes - 15) / job.cluster.blocks;
+  const std::int64_t ranges = shape.input.medium == kernel::Medium::staged ? lines_together(job, shape) : 1;
+  const std::int64_t bytes = (together_bytes / ranges - 15) / job.cluster.blocks;
   return {.lines = ahead * lines_together(job, shape),
           .bytes = static_cast<unsigned>(std::max<std::int64_t>(bytes / 16 * 16, 0))};
 }

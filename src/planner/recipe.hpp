@@ -57,6 +57,7 @@ struct Sweep {
 struct Recipe {
   std::vector<Sweep> sweeps;
   std::int64_t holding_bytes = 0;  ///< Scratch follows these in the work area.
+  bool filters = false;            ///< Its passes leave the conjugate of the result.
 
   std::int64_t work_bytes() const;
   int trips() const;

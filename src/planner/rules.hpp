@@ -22,6 +22,9 @@ std::optional<Sweep> try_bluestein(const Transform& transform, const GpuModel& g
 /// The best of those three.
 std::optional<Sweep> try_one_pass(const Transform& transform, const GpuModel& gpu);
 
+/// The job of that pass, with the batch axes as its lines. Whether a smooth one fits a block is not checked.
+std::optional<Job> job_of_one_pass(const Transform& transform, const GpuModel& gpu);
+
 /// Several axes in one trip of two passes, if an entry fits a cluster or a few fit the L2 cache.
 std::optional<Sweep> try_planes(const Transform& transform, const GpuModel& gpu);
 

@@ -42,7 +42,8 @@ struct Choices {
   void offer_copies(const std::vector<Radices>& radices) const {
     int digits = 1;
     for (const Radices& axis : radices) digits += static_cast<int>(axis.size());
-    if (digits > kernel::most_digits) return;
+    const bool has_too_many_steps = job.method != Method::dft && 2 * digits - 1 > kernel::most_steps;
+    if (digits > kernel::most_digits || has_too_many_steps) return;
     if (job.method == Method::rader) return offer_lines(shape_tile(job, radices, true, true));
 
     Shape direct = shape_tile(job, radices, false, false);

@@ -72,6 +72,12 @@ void add_copy_step(Shape& shape, const Job& job, Side side) {
   std::ranges::copy(nesting_of(job, side), step.lanes);
 }
 
+kernel::FilterRows filter_rows_of(const Job& job) {
+  const auto shared = std::ranges::count(job.lines, 0, &kernel::LineAxis::filter_stride);
+  if (shared == std::ssize(job.lines)) return kernel::FilterRows::one;
+  return shared == 0 && job.method == Method::filter ? kernel::FilterRows::own : kernel::FilterRows::shared;
+}
+
 /// A chirp's port needs only the leading part of the first digit, so the rest is compiled away.
 void set_reach(const Job& job, const Shape& shape, kernel::Port& port) {
   if (!port.chirp) return;
@@ -107,7 +113,7 @@ bool can_copy(const Job& job, Side side) {
 
 bool has_real_digit(const Job& job) {
   const auto is_plain_real = [](const kernel::Port& port) { return port.values == Values::real && !port.chirp; };
-  return job.method == Method::dft && (is_plain_real(job.input) || is_plain_real(job.output));
+  return job.method != Method::rader && (is_plain_real(job.input) || is_plain_real(job.output));
 }
 
 Shape shape_tile(const Job& job, std::span<const Radices> radices, bool copy_input, bool copy_output) {
@@ -118,20 +124,23 @@ Shape shape_tile(const Job& job, std::span<const Radices> radices, bool copy_inp
               .part_of_long_axis = job.position_stride != 0,
               .fold_period = has_real_digit(job) ? radices[0][0] : job.fold_period,
               .rader = job.method == Method::rader,
+              .filter_rows = filter_rows_of(job),
               .input = job.input,
               .output = job.output};
   for (int axis = 0; axis < shape.axis_count; ++axis) shape.lengths[axis] = static_cast<int>(job.axes[axis].length);
   add_digits(shape, radices, has_real_digit(job));
 
-  const bool merges = has_real_digit(job) && job.output.values == Values::real;
+  const bool merges = has_real_digit(job) && job.method == Method::dft && job.output.values == Values::real;
   shape.input.domain = merges ? Domain::spectrum : Domain::signal;
   shape.output.domain = merges || job.method != Method::dft ? Domain::signal : Domain::spectrum;
   // Lengths that are transformed together have a kernel of their own anyway, and usually the same layout every time.
   const bool is_particular = job.meeting != kernel::Meeting::none || shape.axis_count > 1;
   for (int axis = 0; axis < shape.axis_count; ++axis) {
-    const Axis& along = job.axes[axis];
-    if (is_particular || along.input_stride == 1) shape.input.strides[axis] = along.input_stride;
-    if (is_particular || along.output_stride == 1) shape.output.strides[axis] = along.output_stride;
+    const auto fix = [&](kernel::Port& port, std::int64_t stride) {
+      if (is_particular || stride == 1 || port.medium == kernel::Medium::staged) port.strides[axis] = stride;
+    };
+    fix(shape.input, job.axes[axis].input_stride);
+    fix(shape.output, job.axes[axis].output_stride);
   }
   set_reach(job, shape, shape.input);
   set_reach(job, shape, shape.output);

@@ -74,7 +74,7 @@ Traffic count_traffic(const Job& job, const Shape& shape, Side side) {
   if (port.chirp) {
     elements = static_cast<double>(shape.lengths[line_axis] * std::min<std::int64_t>(port.reach, job.length));
   }
-  const double bytes = elements * element;
+  const double bytes = elements * element * port.share;
 
   const Run segment = contiguous_run(job, shape, side, nullptr);
   const Run run =

@@ -40,7 +40,13 @@ double arithmetic_instructions(const Digit& digit, Operation operation) {
 /// For each element, on top of the access itself.
 double port_instructions(const Port& port) {
   return (port.inner ? 1 : 2) + (port.strides[0] != 0 ? 0 : 3) + (port.chirp ? 4 : 0) +
-         (port.values == Values::half_spectrum ? 4 : 0) + (kernel::is_narrow(port.medium) ? 2 : 0);
+         (port.values == Values::half_spectrum ? 4 : 0) + (kernel::is_narrow(port.medium) ? 2 : 0) +
+         (port.medium == kernel::Medium::staged ? 6.0 * port.share * port.share : 0);
+}
+
+/// For each butterfly, to find where it is.
+double finding_instructions(const Shape& shape, const Port& port) {
+  return 15 * shape.line_axis_count + (port.medium == kernel::Medium::staged ? 30 : 0);
 }
 
 struct TaskCost {
@@ -63,7 +69,7 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
             .instructions =
                 16 + 6 * shape.digit_count +
                 depth * (4 + 10 * (shape.copies_along_digit(index) ? 0 : std::max(0, shape.line_axis_count - 1)) +
-                         port_instructions(port)),
+                         port_instructions(port) + (port.medium == kernel::Medium::staged ? 15 : 0)),
             .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
   }
   const Digit& digit = shape.digits[step.digit];
@@ -78,7 +84,7 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
     if (side == Side::input ? !first : !last) continue;
     const Port& port = side == Side::input ? shape.input : shape.output;
     const int elements = digit.real && port.values == Values::real ? digit.radix : size;
-    cost.instructions += 15 * shape.line_axis_count + elements * port_instructions(port);
+    cost.instructions += finding_instructions(shape, port) + elements * port_instructions(port);
     if (shape.is_inbox(port)) cost.shared_accesses += size;
     if (shape.is_inbox(port) && side == Side::output && shape.cluster.blocks > 1) {
       // Which block a value goes to takes a division, unless all threads find the same.
@@ -121,6 +127,7 @@ Workload count_workload(const Job& job, const Shape& shape, const GpuModel& gpu,
   Workload work{tile};
   work.steps = shape.step_count;
   work.cluster_blocks = shape.cluster.blocks;
+  work.unlike_fitted = job.method == Method::filter || job.input_staging || job.output_staging ? 1 : 0;
   work.chained = shape.meeting == kernel::Meeting::cache ? 1 : 0;
   const double arithmetic_weight = job.precision == Precision::float32 ? 1 : gpu.double_slowdown;
   for (int index = 0; index < shape.step_count; ++index) {

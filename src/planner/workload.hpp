@@ -27,6 +27,8 @@ struct Workload : Tile {
   double code = 0;  ///< Instructions in the kernel.
   double cluster_blocks = 1;
   double chained = 0;  ///< 1 or 0.
+  double unlike_fitted =
+      0;  ///< 1 with stages or a filter, which do more for each byte than what the model was fitted on.
 
   double resident_blocks = 0;
   double multiprocessors = 0;  ///< That can be filled.

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "problem/executor.hpp"
 #include "problem/transform.hpp"
@@ -15,6 +17,9 @@ struct Blueprint {
   std::size_t work_bytes = 0;
   std::string description = {};
   std::function<std::unique_ptr<Executor>()> build = {};
+  double microseconds = 0;  ///< A prediction, good only for comparing with others.
+  /// For a `Filtering`, the copy that takes a filter's whole spectrum, packed with axis 0 fastest, to what it reads.
+  std::vector<Axis> filter_order = {};
 };
 
 using Planner = std::function<Blueprint(const Transform&)>;
@@ -34,6 +39,12 @@ class Backend {
 
   virtual std::string name() const = 0;
   virtual Blueprint plan(const Transform& transform) = 0;
+  /// None if it cannot do that in one piece. It always can with one axis.
+  virtual std::optional<Blueprint> plan_filtering(const Filtering& filtering) = 0;
+  /// None if it has no way to do them in one trip.
+  virtual std::optional<Blueprint> plan_succession(const Succession& succession) = 0;
+  /// A work area beyond this is worth avoiding by taking the batch a part at a time.
+  virtual std::int64_t ample_work_bytes() const = 0;
   virtual std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) = 0;
 
   virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;

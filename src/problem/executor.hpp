@@ -4,6 +4,7 @@
 
 #include <fusefft/device.hpp>
 #include <fusefft/problem.hpp>
+#include <fusefft/stages.hpp>
 
 #include "problem/route.hpp"
 
@@ -22,6 +23,10 @@ struct Call {
   /// Where a portion of the batch starts, in elements. Callbacks must still see the pointers to the whole.
   std::int64_t input_start = 0;
   std::int64_t output_start = 0;
+  const StageInputs* load_stages = nullptr;  ///< Set if a side is staged.
+  const StageInputs* store_stages = nullptr;
+  const void* filter = nullptr;
+  bool adds = false;  ///< For all but the first term of a sum.
 
   std::byte* address_of(Place place) const {
     // A route writes to the input only where the caller allowed it.

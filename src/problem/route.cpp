@@ -24,8 +24,8 @@ Leg make_leg(const Transform& whole, Group group, Place from, Place to) {
                  .precision = whole.precision,
                  .in_place = from == to || (whole.in_place && from != Place::holding && to != Place::holding),
                  .least_work_area = whole.least_work_area,
-                 .input = from == Place::input ? whole.input : Access{},
-                 .output = to == Place::output ? whole.output : Access{}};
+                 .input = from == Place::input ? whole.input : Passage{},
+                 .output = to == Place::output ? whole.output : Passage{}};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const bool transformed = axis >= group.first && axis < group.first + group.count;
     (transformed ? part.axes : part.batch)

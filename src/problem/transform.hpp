@@ -6,6 +6,8 @@
 
 #include <fusefft/problem.hpp>
 
+#include "problem/passage.hpp"
+
 namespace fusefft {
 
 /// A valid problem in one placement, reduced to its simplest form. This is what the back ends plan.
@@ -18,8 +20,22 @@ struct Transform {
   bool in_place = false;
   bool may_overwrite_input = false;
   bool least_work_area = false;
-  Access input = {};
-  Access output = {};
+  Passage input = {};
+  Passage output = {};
+};
+
+/// A forward transform, the product with a filter's spectrum, and the inverse transform: out of place, and along smooth
+/// axes. With `Kind::real_to_complex`, both sides are real.
+struct Filtering {
+  Transform transform;
+  std::vector<std::int64_t> filter_strides;  ///< For each batch axis, in whole spectra.
+};
+
+/// Two transforms with staged sides, of which the second works in place on the output of the first.
+struct Succession {
+  Transform first;
+  Transform second;
+  std::size_t shared_axes = 0;  ///< Both batches start with these, innermost first.
 };
 
 enum class Side { input, output };
@@ -34,11 +50,12 @@ constexpr bool is_real(Kind kind, Side side) {
 
 constexpr std::int64_t complex_bytes(Precision precision) { return precision == Precision::float32 ? 8 : 16; }
 
-inline const Access& access_of(const Transform& transform, Side side) {
+inline const Passage& access_of(const Transform& transform, Side side) {
   return side == Side::input ? transform.input : transform.output;
 }
 
 inline std::int64_t element_bytes(const Transform& transform, Side side) {
+  if (const auto& staging = access_of(transform, side).staging) return staging->element_bytes;
   const std::int64_t pair =
       access_of(transform, side).storage == Storage::full ? complex_bytes(transform.precision) : 4;
   return pair / (is_real(transform.kind, side) ? 2 : 1);

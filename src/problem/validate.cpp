@@ -11,10 +11,6 @@
 namespace fusefft {
 namespace {
 
-// Both are far past any memory, and leave 64-bit index arithmetic room for element sizes and Bluestein's padding.
-constexpr double most_points = 0x1p40;
-constexpr double farthest_element = 0x1p56;
-
 std::vector<Axis> all_axes(const Layout& layout) {
   std::vector<Axis> axes = layout.axes;
   axes.insert(axes.end(), layout.batch.begin(), layout.batch.end());
@@ -58,7 +54,29 @@ void check_sizes(Kind kind, Precision precision, const Layout& layout) {
   }
 }
 
-/// Finds every collision along one axis or between two. Those that take three axes to arise go unseen.
+void check_access(const Problem& problem, const Access& access, std::string_view side) {
+  const auto refuse = [&](std::string_view reason) {
+    fail(ErrorCode::invalid_argument, "cannot plan a {}: its {} {}", describe(problem), side, reason);
+  };
+  const bool narrow = access.storage != Storage::full;
+  if ((narrow && access.is_indirect()) || (access.callback && access.relay)) {
+    refuse("has more than one of 16-bit storage, a callback and a relay. Choose one.");
+  }
+  if (access.storage == Storage::int8 || access.storage == Storage::int16) refuse("has integers. Use a Pipeline.");
+  if (narrow && problem.precision != Precision::float32) refuse("has 16 bits, which go with float32 arithmetic only.");
+  if (!access.callback) return;
+  if (!is_function_name(access.callback->name)) {
+    refuse(fmt::format("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.",
+                       access.callback->name));
+  }
+  constexpr int most_shared_bytes = 16 << 10;
+  if (access.callback->most_shared_bytes < 0 || access.callback->most_shared_bytes > most_shared_bytes) {
+    refuse("callback may have from 0 to 16 KiB of shared memory.");
+  }
+}
+
+}  // namespace
+
 bool outputs_collide(const std::vector<Axis>& axes) {
   for (std::size_t first = 0; first < axes.size(); ++first) {
     if (axes[first].length == 1) continue;
@@ -73,27 +91,9 @@ bool outputs_collide(const std::vector<Axis>& axes) {
   return false;
 }
 
-void check_access(const Problem& problem, const Access& access, std::string_view side) {
-  const auto refuse = [&](std::string_view reason) {
-    fail(ErrorCode::invalid_argument, "cannot plan a {}: its {} {}", describe(problem), side, reason);
-  };
-  const bool narrow = access.storage != Storage::full;
-  if ((narrow && access.is_indirect()) || (access.callback && access.relay)) {
-    refuse("has more than one of 16-bit storage, a callback and a relay. Choose one.");
-  }
-  if (narrow && problem.precision != Precision::float32) refuse("has 16 bits, which go with float32 arithmetic only.");
-  if (!access.callback) return;
-  // The name is written into a kernel's source, so it must be nothing but a name.
+bool is_function_name(const std::string& name) {
   constexpr std::size_t longest_name = 1024;
-  const std::string& name = access.callback->name;
-  if (name.size() > longest_name || !std::regex_match(name, std::regex(R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*)"))) {
-    refuse(fmt::format(
-        "callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.", name));
-  }
-  constexpr int most_shared_bytes = 16 << 10;
-  if (access.callback->most_shared_bytes < 0 || access.callback->most_shared_bytes > most_shared_bytes) {
-    refuse("callback may have from 0 to 16 KiB of shared memory.");
-  }
+  return name.size() <= longest_name && std::regex_match(name, std::regex(R"([A-Za-z_]\w*(::[A-Za-z_]\w*)*)"));
 }
 
 Transform simplify(Kind kind, Precision precision, const Layout& layout) {
@@ -111,8 +111,6 @@ Transform simplify(Kind kind, Precision precision, const Layout& layout) {
   if (is_unit(axes.front())) axes.front() = {.length = 1, .input_stride = 1, .output_stride = 1};
   return transform;
 }
-
-}  // namespace
 
 std::string describe(const Problem& problem) {
   return describe(problem.kind, problem.precision, problem.out_of_place.value_or(problem.in_place.value_or(Layout{})));
@@ -136,8 +134,8 @@ std::vector<Transform> validate(const Problem& problem, const Options& options) 
     transform.in_place = in_place;
     transform.may_overwrite_input = options.may_overwrite_input || in_place;
     transform.least_work_area = options.least_work_area;
-    transform.input = problem.input;
-    transform.output = problem.output;
+    transform.input = {problem.input};
+    transform.output = {problem.output};
     transforms.push_back(std::move(transform));
   }
   if (transforms.empty()) {

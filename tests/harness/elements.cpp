@@ -40,28 +40,38 @@ void store(unsigned char* address, auto value) { std::memcpy(address, &value, si
 
 }  // namespace
 
-Elements::Elements(const Trial& trial, Side side) : storage(trial.storage) {
-  if (storage == Storage::full) real_bytes = trial.precision == f32 ? 4 : 8;
-  bytes = real_bytes * (is_real(trial.kind, side) ? 1 : 2);
+Elements::Elements(const Trial& trial, Side side)
+    : Elements({}, {}, is_real(trial.kind, side), trial.precision, trial.storage) {
   std::vector<Axis> axes = trial.layout.batch;
   axes.insert(axes.end(), trial.layout.axes.begin(), trial.layout.axes.end());
   if (trial.kind != c2c && !is_real(trial.kind, side)) axes.back().length = axes.back().length / 2 + 1;
-  for (const Axis& axis : axes) {
-    std::vector<std::int64_t> finer;
-    for (const std::int64_t offset : offsets) {
-      for (std::int64_t index = 0; index < axis.length; ++index) {
-        finer.push_back(offset + index * stride_of(axis, side) * bytes);
-      }
-    }
-    offsets = std::move(finer);
+  for (const Axis& axis : axes) add_axis(axis.length, stride_of(axis, side));
+}
+
+Elements::Elements(const Lengths& shape, const Lengths& strides, bool is_real, Precision precision, Storage format)
+    : storage(format) {
+  if (storage == Storage::full) real_bytes = precision == f32 ? 4 : 8;
+  if (storage == Storage::int8) real_bytes = 1;
+  bytes = real_bytes * (is_real ? 1 : 2);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) add_axis(shape[axis], strides[axis]);
+}
+
+void Elements::add_axis(std::int64_t length, std::int64_t stride) {
+  std::vector<std::int64_t> finer;
+  for (const std::int64_t offset : offsets) {
+    for (std::int64_t index = 0; index < length; ++index) finer.push_back(offset + index * stride * bytes);
   }
+  offsets = std::move(finer);
 }
 
 void Elements::write(unsigned char* origin, std::size_t index, Exact value) const {
   for (int byte = 0; byte < bytes; byte += real_bytes) {
     const long double part = byte == 0 ? value.real() : value.imag();
     unsigned char* address = origin + offsets[index] + byte;
-    if (real_bytes == 2) store(address, Format(storage).encode(part));
+    // Values from -1 to 1 span the integers.
+    if (storage == Storage::int8) store(address, static_cast<std::int8_t>(std::floor(part * 128)));
+    if (storage == Storage::int16) store(address, static_cast<std::int16_t>(std::floor(part * 32768)));
+    if (storage == Storage::float16 || storage == Storage::bfloat16) store(address, Format(storage).encode(part));
     if (real_bytes == 4) store(address, static_cast<float>(part));
     if (real_bytes == 8) store(address, static_cast<double>(part));
   }
@@ -69,6 +79,8 @@ void Elements::write(unsigned char* origin, std::size_t index, Exact value) cons
 
 std::vector<Exact> Elements::read(const unsigned char* origin) const {
   const auto part_at = [&](const unsigned char* address) -> long double {
+    if (storage == Storage::int8) return load<std::int8_t>(address);
+    if (storage == Storage::int16) return load<std::int16_t>(address);
     if (real_bytes == 2) return Format(storage).decode(load<std::uint16_t>(address));
     return real_bytes == 4 ? load<float>(address) : load<double>(address);
   };

@@ -8,9 +8,10 @@ namespace fusefft::test {
 
 inline constexpr unsigned char poison = 0xff;  // NaN in every format
 
-/// The elements of one side of a trial, in row-major order.
+/// The elements of an array, in row-major order.
 struct Elements {
   Elements(const Trial& trial, Side side);
+  Elements(const Lengths& shape, const Lengths& strides, bool is_real, Precision precision, Storage format);
 
   void write(unsigned char* origin, std::size_t index, Exact value) const;
   std::vector<Exact> read(const unsigned char* origin) const;
@@ -18,8 +19,11 @@ struct Elements {
 
   Storage storage;
   int real_bytes = 2;
-  int bytes;
+  int bytes = 0;
   std::vector<std::int64_t> offsets{0};  ///< In bytes.
+
+ private:
+  void add_axis(std::int64_t length, std::int64_t stride);
 };
 
 /// Half a unit in the last place, which is the most that one rounding to nearest costs. 0 for full storage.

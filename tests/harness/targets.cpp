@@ -2,6 +2,8 @@
 
 #include <fusefft/error.hpp>
 
+#include "harness/pipeline_trial.hpp"
+
 namespace fusefft::test {
 
 Access linked_callback(const Target& target, const Trial& trial, Side side) {
@@ -22,6 +24,10 @@ void OnTarget::SetUp() {
 
 testing::AssertionResult OnTarget::is_right(const Trial& trial) {
   return run_trial(*backend_, backend_->plan(transform_of(trial)), trial, emulated() ? 0 : 256);
+}
+
+testing::AssertionResult OnTarget::is_right(const Operation& operation) {
+  return run_pipeline(*backend_, operation, emulated() ? 0 : 256);
 }
 
 }  // namespace fusefft::test

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <gtest/gtest.h>
+#include <fusefft/operations.hpp>
 
 #include "gpu/device.hpp"
 #include "harness/trial.hpp"
@@ -73,6 +74,8 @@ class OnTarget : public testing::TestWithParam<Target> {
   static bool emulated() { return GetParam().emulated; }
   std::string description_of(const Trial& trial) { return backend_->plan(transform_of(trial)).description; }
   testing::AssertionResult is_right(const Trial& trial);
+  testing::AssertionResult is_right(const Operation& operation);
+  Backend& backend() { return *backend_; }
 
  private:
   std::shared_ptr<Backend> backend_;

@@ -25,6 +25,11 @@ unsigned opaque(unsigned value) {
 
 inline Index opaque(Index value) { return value; }
 
+inline Index known_to_be_below(Index value, Index bound) {
+  if (value < 0 || value >= bound) __builtin_trap();
+  return value;
+}
+
 inline unsigned block_index() { return current_thread()->block; }
 inline void synchronize_block() { current_thread()->synchronize_block(); }
 inline void* shared_memory() { return current_thread()->shared_memory; }
@@ -50,8 +55,10 @@ void write_global(Value* address, Value value) {
   *address = value;
 }
 
-inline float from_float16(unsigned short bits) { return static_cast<float>(bit_cast<_Float16>(bits)); }
-inline unsigned short to_float16(float value) { return bit_cast<unsigned short>(static_cast<_Float16>(value)); }
+template <class Real>
+void add_in_order(Real* address, Real value) {
+  *address += value;
+}
 
 template <class Real>
 void sine_and_cosine(Real half_turns, Real& sine, Real& cosine) {

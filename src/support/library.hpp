@@ -13,15 +13,16 @@
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator
 #define FUSEFFT_IMPORT(name) decltype(&::name) name = library.function<decltype(&::name)>(FUSEFFT_QUOTE(name))
 
-namespace fusefft::cuda {
+namespace fusefft {
 
 /// A shared library opened at run time. It is never closed, since plans may outlive static destructors.
 class Library {
  public:
   /// Opens the first of `paths` that loads.
   /// @throws Error  With `code`, and with `advice` in its text, if none does or a function is missing.
-  Library(const std::vector<std::string>& paths, ErrorCode code, std::string advice)
-      : code_(code), advice_(std::move(advice)) {
+  Library(const std::vector<std::string>& paths, ErrorCode code, std::string advice,
+          std::string purpose = "use the GPU")
+      : code_(code), advice_(std::move(advice)), purpose_(std::move(purpose)) {
     std::string reasons;
     for (const std::string& path : paths) {
       handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -29,13 +30,13 @@ class Library {
       if (handle_ != nullptr) return;
       reasons += fmt::format("{}{}", reasons.empty() ? "" : "; ", dlerror());
     }
-    fail(code_, "cannot use the GPU: {}. {}", reasons, advice_);
+    fail(code_, "cannot {}: {}. {}", purpose_, reasons, advice_);
   }
 
   template <class Function>
   Function function(const char* name) const {
     void* address = dlsym(handle_, name);
-    if (address == nullptr) fail(code_, "cannot use the GPU: {} is too old to have {}. {}", path_, name, advice_);
+    if (address == nullptr) fail(code_, "cannot {}: {} is too old to have {}. {}", purpose_, path_, name, advice_);
     return reinterpret_cast<Function>(address);
   }
 
@@ -45,8 +46,9 @@ class Library {
  private:
   ErrorCode code_;
   std::string advice_;
+  std::string purpose_;
   std::string path_;
   void* handle_ = nullptr;
 };
 
-}  // namespace fusefft::cuda
+}  // namespace fusefft

@@ -1,0 +1,155 @@
+#include <fusefft/pipeline.hpp>
+
+#include <algorithm>
+#include <atomic>
+
+#include <fmt/ranges.h>
+
+#include "api/residence.hpp"
+#include "pipeline/design.hpp"
+#include "support/log.hpp"
+
+namespace fusefft {
+namespace {
+
+using pipeline::Operand;
+using pipeline::Program;
+
+std::string describe(const Fft& fft) { return fmt::format("pipeline with an FFT of {}", fmt::join(fft.lengths, "x")); }
+std::string describe(const Stft& stft) { return fmt::format("short-time transform of {} samples", stft.samples); }
+
+std::string describe(const Convolution& convolution) {
+  return fmt::format("{} of {} with {}", convolution.correlates ? "correlation" : "convolution",
+                     fmt::join(convolution.signal, "x"), fmt::join(convolution.filter, "x"));
+}
+
+std::string describe(const Dct& dct) { return fmt::format("{} of {}", dct.is_sine ? "DST" : "DCT", fmt::join(dct.lengths, "x")); }
+
+std::string list_of(std::span<const Parameter> parameters) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters) {
+    names.push_back(fmt::format("{}{}", parameter.type.empty() ? "void" : parameter.type, parameter.is_pointer ? "*" : ""));
+  }
+  return fmt::format("({})", fmt::join(names, ", "));
+}
+
+bool has_code(const Operand& operand) { return operand.staging.stages.format == kernel::Format::code; }
+
+void check_code(const Operand& operand, Device device) {
+  const Staging& staging = operand.staging;
+  if (has_code(operand) && device == Device::cpu && !staging.load && !staging.store) {
+    pipeline::refuse("it is for the CPU, and has code for the GPU alone. Set `callable` too, or plan for the GPU.");
+  }
+  if (has_code(operand) && device == Device::cuda && staging.code.source.empty() && !staging.code.linked) {
+    pipeline::refuse("it is for the GPU, which cannot run a callable. Set `code` too, or plan for the CPU.");
+  }
+}
+
+}  // namespace
+
+struct Pipeline::State : Residence {
+  using Residence::Residence;
+
+  pipeline::Design design;
+  std::string explanation;
+  std::unique_ptr<Executor> main;
+  std::unique_ptr<Executor> filter;
+  std::shared_ptr<void> spectra;
+  std::atomic<bool> has_filter = false;
+
+  void check_side(const char* role, const void* pointer, const Operand& operand, const StageInputs& inputs) const {
+    const Staging& staging = operand.staging;
+    if (!has_code(operand)) check_data(role, pointer, staging.element_bytes, operand.is_real());
+    if (staging.stages.factors != kernel::Multiplier::none) {
+      const bool is_real = staging.stages.factors == kernel::Multiplier::real;
+      check_data("array of factors", inputs.factors, complex_bytes(design.precision) / (is_real ? 2 : 1), is_real);
+    } else if (inputs.factors != nullptr) {
+      refuse("its {} is given factors, but was planned with none. Give their shape when planning.", role);
+    }
+    if (device() == Device::cuda && !std::ranges::equal(inputs.arguments.parameters(), staging.code.parameters)) {
+      refuse("the code of its {} was planned with the parameters {}, and is given {}.", role,
+             list_of(staging.code.parameters), list_of(inputs.arguments.parameters()));
+    }
+  }
+
+  void check_memory(const char* role, const Memory& memory, const Operand& operand) const {
+    if (!has_code(operand)) check_buffer(role, memory, operand.footprint());
+  }
+
+  void start(const Executor& executor, const void* input, void* output, const Run& choices) const {
+    run(executor, {.input = input,
+                   .output = output,
+                   .work_area = choices.work_area,
+                   .scale = choices.scale.factor(design.points),
+                   .stream = choices.stream,
+                   .load_stages = &choices.load,
+                   .store_stages = &choices.store,
+                   .filter = spectra.get()});
+  }
+};
+
+Pipeline::Pipeline(const Operation& operation, const Options& options) {
+  const std::string description = std::visit([](const auto& each) { return describe(each); }, operation);
+  state_ = std::make_unique<State>(description, std::visit([](const auto& each) { return each.precision; }, operation), options);
+  Backend& backend = state_->backend();
+  auto& [precision, points, main, filter] = state_->design;
+  try {
+    state_->design = std::visit([&](const auto& each) { return pipeline::design(each, backend); }, operation);
+    for (const Operand* operand : {&main.input, &main.output, &filter.input}) check_code(*operand, state_->device());
+  } catch (const Error& error) {
+    fail(error.code(), "cannot plan a {}: {}", description, error.what());
+  }
+  const std::size_t work_bytes = std::max(main.blueprint.work_bytes, filter.blueprint.work_bytes);
+  state_->explanation = fmt::format("{} on {}\n{}work area: {} bytes", description, backend.name(), main.blueprint.description, work_bytes);
+  if (logging()) log_line("planning a {}", state_->explanation);
+
+  state_->set_work_area(work_bytes, options);
+  if (filter.blueprint.build) {
+    state_->spectra = backend.allocate(filter.output.footprint().end);
+    state_->filter = filter.blueprint.build();
+  }
+  if (main.blueprint.build) state_->main = main.blueprint.build();
+}
+
+Pipeline::Pipeline(Pipeline&&) noexcept = default;
+Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
+Pipeline::~Pipeline() = default;
+
+void Pipeline::execute(const void* input, void* output, const Run& run) const {
+  if (!state_->main) return;
+  const Program& main = state_->design.main;
+  if (input == output && input != nullptr) state_->refuse("the input is also the output. Pass a separate one.");
+  if (state_->filter && !state_->has_filter) state_->refuse("it has no filter yet. Call set_filter first.");
+  state_->check_side("input", input, main.input, run.load);
+  state_->check_side("output", output, main.output, run.store);
+  state_->start(*state_->main, input, output, run);
+}
+
+void Pipeline::execute(const Memory& input, Memory& output, const Run& run) const {
+  state_->check_memory("input", input, state_->design.main.input);
+  state_->check_memory("output", output, state_->design.main.output);
+  execute(input.address(), output.address(), run);
+}
+
+void Pipeline::set_filter(const void* filter, const Run& run) {
+  const Operand& taps = state_->design.filter.input;
+  if (taps.shape.empty()) state_->refuse("it is given a filter, which only a convolution has.");
+  if (!state_->filter) return;
+  state_->check_side("filter", filter, taps, run.load);
+  state_->start(*state_->filter, filter, state_->spectra.get(), run);
+  state_->has_filter = true;
+}
+
+void Pipeline::set_filter(const Memory& filter, const Run& run) {
+  state_->check_memory("filter", filter, state_->design.filter.input);
+  set_filter(filter.address(), run);
+}
+
+const Shape& Pipeline::input_shape() const { return state_->design.main.input.shape; }
+const Shape& Pipeline::output_shape() const { return state_->design.main.output.shape; }
+std::size_t Pipeline::output_size() const { return pipeline::product(output_shape()); }
+const std::string& Pipeline::explain() const { return state_->explanation; }
+std::size_t Pipeline::work_area_bytes() const { return state_->work_bytes(); }
+Device Pipeline::device() const { return state_->device(); }
+
+}  // namespace fusefft

@@ -1,0 +1,95 @@
+#include <climits>
+
+#include "pipeline/design.hpp"
+#include "pipeline/sequence.hpp"
+
+namespace fusefft::pipeline {
+namespace {
+
+/// The same operation with every default filled in.
+struct Frames {
+  const Stft& stft;
+  std::int64_t window = std::ssize(stft.window);
+  std::int64_t points = stft.fft_length == 0 ? window : stft.fft_length;
+  std::int64_t margin = stft.centred ? window / 2 : 0;
+  int time = static_cast<int>(stft.batch.size());  ///< The number of the dimension after the batch.
+
+  std::int64_t count() const { return 1 + (stft.samples + 2 * margin - window) / stft.hop; }
+
+  std::vector<Coordinate> coordinates() const {
+    std::vector<Coordinate> all = batch_of(joined(stft.batch, {count(), points}));
+    all.back().role = Role::transformed;
+    return all;
+  }
+
+  void attach_window(Staging& staging) const {
+    staging.stages.weights = kernel::Multiplier::real;
+    staging.weight_count = points;
+    staging.weight = [values = stft.window](std::int64_t point) {
+      return kernel::Complex<long double>{point < std::ssize(values) ? values[point] : 0, 0};
+    };
+  }
+};
+
+void add_analysis(Sequence& sequence, const Frames& frames, View signal, const Operand& spectra) {
+  const Stft& stft = frames.stft;
+  signal.walks.back() = {
+      .point = frames.time + 1, .frame = frames.time, .hop = stft.hop, .origin = -frames.margin, .end = frames.window};
+  frames.attach_window(signal.array.staging);
+  const Step step{.kind = stft.is_complex ? Kind::complex_to_complex : Kind::real_to_complex,
+                  .precision = stft.precision,
+                  .takes_scale = true};
+  sequence.steps.push_back(connect(step, frames.coordinates(), signal, spectra));
+}
+
+/// Each sample is gathered from the frames that cover it, so that no two threads add to one place.
+void add_synthesis(Sequence& sequence, const Frames& frames, const Operand& spectra, const Operand& signal) {
+  const Stft& stft = frames.stft;
+  const Operand pieces = sequence.hold(joined(stft.batch, {frames.count(), frames.points}), !stft.is_complex, stft.precision);
+  const Step step{.kind = stft.is_complex ? Kind::complex_to_complex : Kind::complex_to_real,
+                  .precision = stft.precision,
+                  .direction = Direction::inverse,
+                  .scale = 1 / static_cast<double>(frames.points),
+                  .takes_scale = true};
+  sequence.steps.push_back(connect(step, frames.coordinates(), spectra, pieces));
+
+  View row(plain_operand(pieces.slot, joined(stft.batch, {frames.count() * frames.points}), !stft.is_complex, stft.precision));
+  row.walks.back() = {.point = frames.time, .hop = stft.hop, .origin = frames.margin};
+  row.array.staging.stages.fold = {
+      .kind = kernel::Fold::Kind::overlap, .a = {.step = static_cast<int>(frames.points)}, .turn = frames.window};
+  frames.attach_window(row.array.staging);
+  sequence.steps.push_back(connect({.precision = stft.precision}, batch_of(signal.shape), row, signal));
+}
+
+}  // namespace
+
+Design design(const Stft& stft, Backend& backend) {
+  const Frames frames{stft};
+  check_lengths(stft.batch, "batch", 0);
+  check_lengths({stft.samples}, "signal", 1);
+  check_lengths({frames.window}, "window", 1);
+  check_lengths({stft.hop}, "hop", 1);
+  if (frames.points < frames.window || frames.points > INT_MAX) {
+    refuse("its FFT length must be from its window's, {}, to below 2^31, and is {}.", frames.window, frames.points);
+  }
+  if (stft.samples + 2 * frames.margin < frames.window) {
+    refuse("its signal of {} samples is shorter than its window of {}. Centre the frames.", stft.samples, frames.window);
+  }
+  const Shape signal = joined(stft.batch, {stft.samples});
+  const Shape spectra = joined(stft.batch, {frames.count(), stft.is_complex ? frames.points : halved(frames.points)});
+  const bool forward = stft.direction == Direction::forward;
+  Program main{.input = loaded(stft.load, forward ? signal : spectra, forward && !stft.is_complex, stft.precision),
+               .output = stored(stft.store, forward ? spectra : signal, !forward && !stft.is_complex, stft.precision)};
+  if (product(stft.batch) > 0) {
+    Sequence sequence{.entries = stft.batch.empty() ? 1 : stft.batch.front()};
+    if (forward) {
+      add_analysis(sequence, frames, main.input, main.output);
+    } else {
+      add_synthesis(sequence, frames, main.input, main.output);
+    }
+    main.blueprint = plan_fastest(backend, {sequence}).first;
+  }
+  return {.precision = stft.precision, .points = static_cast<double>(frames.points), .main = std::move(main)};
+}
+
+}  // namespace fusefft::pipeline

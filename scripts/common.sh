@@ -16,6 +16,7 @@ need() {
 
 configure() {
   need g++ cmake make ninja-build pkgconf python3-venv libfmt-dev libcli11-dev \
+    libsndfile1-dev libcairo2-dev fonts-dejavu-core \
     libgtest-dev libgmock-dev libfftw3-dev libboost-context-dev
   cmake -S . -B build -G Ninja "$@"
 }

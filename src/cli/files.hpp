@@ -1,10 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <initializer_list>
+#include <functional>
 #include <stdexcept>
-#include <string>
-#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -16,9 +14,14 @@ template <class... Values>
   throw std::runtime_error(fmt::format(message, std::forward<Values>(values)...));
 }
 
-std::string read_file(const std::filesystem::path& path);
+/// With the cause that `errno` has.
+[[noreturn]] void stop_writing(const std::filesystem::path& path);
 
-/// Writes the parts one after another. If that fails, what was at `path` is still there, and nothing else is.
-void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
+/// Without its dot, and in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+/// Has `write` make the file under the name that it is given. If that throws, what was at `path` is still there, and
+/// nothing else is.
+void replace_file(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& write);
 
 }  // namespace fusefft::cli

@@ -6,8 +6,10 @@
 #include <CLI/CLI.hpp>
 #include <fusefft/fusefft.hpp>
 
+#include "cli/convolve.hpp"
 #include "cli/parse.hpp"
 #include "cli/run_program.hpp"
+#include "cli/spectrogram.hpp"
 #include "cli/transform_file.hpp"
 
 namespace fusefft::cli {
@@ -26,6 +28,10 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value
       ->check(CLI::IsMember(choices));
 }
 
+void add_device(CLI::App& command, Device& device) {
+  add_choice(command, "--device", device, devices_by_name, "auto, the default, is the GPU if there is one");
+}
+
 void add_transform(CLI::App& app, const std::string& name, Kind kind, Direction direction, const std::string& help) {
   const auto request = std::make_shared<FileRequest>();
   CLI::App& command = *app.add_subcommand(name, help);
@@ -35,8 +41,34 @@ void add_transform(CLI::App& app, const std::string& name, Kind kind, Direction 
   if (kind == Kind::complex_to_real) {
     command.add_option("--length", request->length, "Of the result's last transformed axis; by default 2 * (bins - 1)");
   }
-  add_choice(command, "--device", request->device, devices_by_name, "auto, the default, is the GPU if there is one");
+  add_device(command, request->device);
   command.callback([=] { transform_file(*request, kind, direction); });
+}
+
+void add_convolve(CLI::App& app) {
+  static const std::map<std::string, Mode> modes{{"full", Mode::full}, {"same", Mode::same}, {"valid", Mode::valid}};
+  const auto request = std::make_shared<ConvolveRequest>();
+  CLI::App& command = *app.add_subcommand("convolve", "As scipy.signal.fftconvolve, on arrays or audio");
+  command.add_option("SIGNAL", request->signal, "A .npy or audio file, of any length")->required();
+  command.add_option("FILTER", request->filter, "A .npy or audio file")->required();
+  command.add_option("-o,--output", request->output, "The .npy, .wav, .caf or .flac file to write")->required();
+  add_choice(command, "--mode", request->mode, modes, "By default full");
+  command.add_flag("--correlate", request->correlates, "As scipy.signal.correlate");
+  add_device(command, request->device);
+  command.callback([=] { convolve_files(*request); });
+}
+
+void add_spectrogram(CLI::App& app) {
+  const auto request = std::make_shared<SpectrogramRequest>();
+  CLI::App& command = *app.add_subcommand("spectrogram", "Draw the spectrum of audio against time");
+  command.add_option("AUDIO", request->input, "An audio file, of any length")->required();
+  command.add_option("-o,--output", request->output, "The .png file to write")->required();
+  command.add_option("--window", request->window, "In samples")->check(CLI::Range(16, 65536))->capture_default_str();
+  command.add_option("--range", request->decibels, "Of the colours, in decibels")
+      ->check(CLI::Range(1, 400))
+      ->capture_default_str();
+  add_device(command, request->device);
+  command.callback([=] { draw_spectrogram(*request); });
 }
 
 void add_explain(CLI::App& app) {
@@ -93,13 +125,15 @@ int main(int count, char** words) try {
   const std::vector<std::string> all(words, words + count);
   if (count > 3 && all[1] == "run" && all[2] == "--") return cli::run_on_drop_in({all.begin() + 3, all.end()});
 
-  CLI::App app("Transforms .npy files, explains plans, and runs cuFFT programs on FuseFFT.", "fusefft");
+  CLI::App app("Transforms and convolves files, explains plans, and runs cuFFT programs on FuseFFT.", "fusefft");
   app.set_version_flag("--version", std::string(version()));
   app.require_subcommand(1);
   cli::add_transform(app, "fft", Kind::complex_to_complex, Direction::forward, "As numpy.fft.fftn");
   cli::add_transform(app, "ifft", Kind::complex_to_complex, Direction::inverse, "As numpy.fft.ifftn");
   cli::add_transform(app, "rfft", Kind::real_to_complex, Direction::forward, "As numpy.fft.rfftn");
   cli::add_transform(app, "irfft", Kind::complex_to_real, Direction::inverse, "As numpy.fft.irfftn");
+  cli::add_convolve(app);
+  cli::add_spectrogram(app);
   cli::add_explain(app);
   cli::add_doctor(app);
   cli::add_run(app);

@@ -3,20 +3,24 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include <fusefft/stages.hpp>
+
 namespace fusefft::cli {
 
-using Shape = std::vector<std::int64_t>;
+std::int64_t size_of(std::span<const std::int64_t> shape);
 
 /// The strides, in elements, of a packed array.
 Shape strides_of(const Shape& shape, bool fortran_order = false);
 
 class NpyFile {
  public:
-  /// @throws std::runtime_error  Unless it is a whole .npy file of numbers.
+  /// @throws std::runtime_error  Unless it is a .npy file of numbers.
   explicit NpyFile(const std::filesystem::path& path);
 
   const Shape& shape() const { return shape_; }
@@ -25,26 +29,38 @@ class NpyFile {
   /// True for the types that NumPy transforms in single precision.
   bool is_single() const { return (kind_ == 'f' || kind_ == 'c') && number_bytes_ <= 4; }
 
-  /// The elements in the file's order, each as one real or, if `as_complex`, as two.
+  /// Elements in the file's order, each as one real or, if `as_complex`, as two.
   template <class Real>
-  std::vector<Real> values(bool as_complex) const;
+  std::vector<Real> values(std::int64_t first, std::int64_t count, bool as_complex);
+
+  /// The same for a range along the first axis, in row-major order.
+  template <class Real>
+  std::vector<Real> rows(std::int64_t first, std::int64_t count, bool as_complex);
 
  private:
+  std::string take(std::size_t bytes);
+  void read_header();
   void parse_header(const std::string& header);
-  void find_data();
+  void check_data() const;
 
-  std::string contents_;
+  std::filesystem::path path_;
+  std::ifstream file_;
+  std::size_t position_ = 0;
   std::size_t data_start_ = 0;
-  std::size_t number_count_ = 0;  ///< A complex element is two numbers.
   Shape shape_;
   bool fortran_order_ = false;
   char kind_ = 'f';
-  std::size_t number_bytes_ = 0;
+  std::size_t number_bytes_ = 0;  ///< A complex element is two numbers.
   bool swapped_ = false;
 };
 
-/// A row-major array, of pairs if `complex`.
+/// Takes the next reals of an array.
 template <class Real>
-void write_npy(const std::filesystem::path& path, const Shape& shape, bool complex, std::span<const Real> values);
+using Sink = std::function<void(std::span<const Real>)>;
+
+/// A row-major array, of pairs if `complex`, that `produce` gives a piece at a time.
+template <class Real>
+void write_npy(const std::filesystem::path& path, const Shape& shape, bool complex,
+               const std::function<void(const Sink<Real>&)>& produce);
 
 }  // namespace fusefft::cli

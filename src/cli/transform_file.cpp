@@ -44,7 +44,7 @@ std::int64_t real_length(const FileRequest& request, std::int64_t bins) {
 }
 
 template <class Real>
-void transform_as(const FileRequest& request, const NpyFile& file, Kind kind, Direction direction) {
+void transform_as(const FileRequest& request, NpyFile& file, Kind kind, Direction direction) {
   const std::vector<int> axes = chosen_axes(request, file.shape());
   Shape lengths = file.shape();
   if (kind == Kind::complex_to_real) lengths[axes.back()] = real_length(request, lengths[axes.back()]);
@@ -64,18 +64,17 @@ void transform_as(const FileRequest& request, const NpyFile& file, Kind kind, Di
   const AnyPlan plan({.kind = kind, .precision = precision, .out_of_place = layout},
                      {.device = request.device, .may_overwrite_input = true});
   const bool complex_result = kind != Kind::complex_to_real;
-  const Buffer input(file.values<Real>(kind != Kind::real_to_complex), plan.device());
-  Buffer<Real> output(std::accumulate(result_shape.begin(), result_shape.end(), std::size_t{complex_result ? 2U : 1U},
-                                      std::multiplies{}),
-                      plan.device());
+  const Buffer input(file.values<Real>(0, size_of(file.shape()), kind != Kind::real_to_complex), plan.device());
+  Buffer<Real> output(size_of(result_shape) * (complex_result ? 2 : 1), plan.device());
   plan.execute(input, output, direction, {.scale = direction == Direction::inverse ? Scale::one_over_n() : Scale{}});
-  write_npy<Real>(request.output, result_shape, complex_result, output.to_vector());
+  write_npy<Real>(request.output, result_shape, complex_result,
+                  [&](const Sink<Real>& sink) { sink(output.to_vector()); });
 }
 
 }  // namespace
 
 void transform_file(const FileRequest& request, Kind kind, Direction direction) {
-  const NpyFile file(request.input);
+  NpyFile file(request.input);
   if (kind == Kind::real_to_complex && file.is_complex()) {
     stop("cannot take the rfft of {}: it is complex. Use fft.", request.input);
   }

@@ -16,6 +16,9 @@ add_dependencies(fusefft_contestant fusefft_cufft)
 add_executable(fusefft-bench bench_main.cpp measure.cpp)
 target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)
 
+add_executable(fusefft-bench-pipelines pipelines/apart.cpp pipelines/main.cpp pipelines/tasks.cpp)
+target_link_libraries(fusefft-bench-pipelines PRIVATE fusefft_contestant CLI11::CLI11)
+
 add_executable(fusefft-tune contenders.cpp fit.cpp tune_main.cpp)
 target_link_libraries(fusefft-tune PRIVATE fusefft_timing CLI11::CLI11)
 

@@ -58,7 +58,8 @@ struct Convolution {
 };
 
 /// The spectra of overlapping frames of a signal, as an array of frames by bins; or the signal that fits such spectra
-/// best, which undoes that. A sample that no window reaches comes back as 0.
+/// best, which undoes that. A sample comes back as 0 if the windows over it have less than 1e-10 of the energy of a
+/// window's peak.
 struct Stft {
   bool is_complex = false;  ///< Of the signal. A real one has `fft_length / 2 + 1` bins.
   Precision precision = Precision::float32;

@@ -35,7 +35,8 @@ class FUSEFFT_EXPORT Pipeline {
   void execute(const Memory& input, Memory& output, const Run& run = {}) const;
 
   /// Computes the spectra of a convolution's filters and keeps them, until the next call. It is enqueued like an
-  /// execution, so work on another stream must be ordered with it. `run.load` is for `Convolution::filter_load`.
+  /// execution, so work on another stream must be ordered with it. `run.load` is for `Convolution::filter_load`, and
+  /// `run.scale` is ignored.
   void set_filter(const void* filter, const Run& run = {});
   void set_filter(const Memory& filter, const Run& run = {});
 

@@ -25,8 +25,9 @@ struct AnyPlan::State : Residence {
       if (placement.transform.in_place == in_place || !placement.executor) return placement;
     }
     if (in_place) {
-      refuse("the input is also the output, but it was planned out of place only. Pass a separate output, or plan "
-             "with an in-place layout, in which each row of N reals is padded to 2 * (N / 2 + 1).");
+      refuse(
+          "the input is also the output, but it was planned out of place only. Pass a separate output, or plan "
+          "with an in-place layout, in which each row of N reals is padded to 2 * (N / 2 + 1).");
     }
     refuse("it was planned in place only. Pass the input as the output too.");
   }

@@ -23,12 +23,15 @@ std::string describe(const Convolution& convolution) {
                      fmt::join(convolution.signal, "x"), fmt::join(convolution.filter, "x"));
 }
 
-std::string describe(const Dct& dct) { return fmt::format("{} of {}", dct.is_sine ? "DST" : "DCT", fmt::join(dct.lengths, "x")); }
+std::string describe(const Dct& dct) {
+  return fmt::format("{} of {}", dct.is_sine ? "DST" : "DCT", fmt::join(dct.lengths, "x"));
+}
 
 std::string list_of(std::span<const Parameter> parameters) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters) {
-    names.push_back(fmt::format("{}{}", parameter.type.empty() ? "void" : parameter.type, parameter.is_pointer ? "*" : ""));
+    names.push_back(
+        fmt::format("{}{}", parameter.type.empty() ? "void" : parameter.type, parameter.is_pointer ? "*" : ""));
   }
   return fmt::format("({})", fmt::join(names, ", "));
 }
@@ -90,7 +93,8 @@ struct Pipeline::State : Residence {
 
 Pipeline::Pipeline(const Operation& operation, const Options& options) {
   const std::string description = std::visit([](const auto& each) { return describe(each); }, operation);
-  state_ = std::make_unique<State>(description, std::visit([](const auto& each) { return each.precision; }, operation), options);
+  state_ = std::make_unique<State>(description, std::visit([](const auto& each) { return each.precision; }, operation),
+                                   options);
   Backend& backend = state_->backend();
   auto& [precision, points, main, filter] = state_->design;
   try {
@@ -100,7 +104,8 @@ Pipeline::Pipeline(const Operation& operation, const Options& options) {
     fail(error.code(), "cannot plan a {}: {}", description, error.what());
   }
   const std::size_t work_bytes = std::max(main.blueprint.work_bytes, filter.blueprint.work_bytes);
-  state_->explanation = fmt::format("{} on {}\n{}work area: {} bytes", description, backend.name(), main.blueprint.description, work_bytes);
+  state_->explanation = fmt::format("{} on {}\n{}work area: {} bytes", description, backend.name(),
+                                    main.blueprint.description, work_bytes);
   if (logging()) log_line("planning a {}", state_->explanation);
 
   state_->set_work_area(work_bytes, options);
@@ -147,7 +152,7 @@ void Pipeline::set_filter(const Memory& filter, const Run& run) {
 
 const Shape& Pipeline::input_shape() const { return state_->design.main.input.shape; }
 const Shape& Pipeline::output_shape() const { return state_->design.main.output.shape; }
-std::size_t Pipeline::output_size() const { return pipeline::product(output_shape()); }
+std::size_t Pipeline::output_size() const { return product(output_shape()); }
 const std::string& Pipeline::explain() const { return state_->explanation; }
 std::size_t Pipeline::work_area_bytes() const { return state_->work_bytes(); }
 Device Pipeline::device() const { return state_->device(); }

@@ -29,8 +29,8 @@ void Residence::check_pointer(const char* role, const void* pointer, std::int64_
     refuse("the {} at {} is misaligned. Align it to {} bytes.", role, pointer, alignment);
   }
   if (!backend_->can_reach(pointer)) {
-    refuse("the {} at {} is not memory that {} can reach. Copy the data to the GPU, or plan for the CPU.", role, pointer,
-           backend_->name());
+    refuse("the {} at {} is not memory that {} can reach. Copy the data to the GPU, or plan for the CPU.", role,
+           pointer, backend_->name());
   }
 }
 

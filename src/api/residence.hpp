@@ -27,7 +27,8 @@ class Residence {
 
   template <class... Values>
   [[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) const {
-    fail(ErrorCode::invalid_argument, "cannot execute a {}: {}", description_, fmt::format(reason, std::forward<Values>(values)...));
+    fail(ErrorCode::invalid_argument, "cannot execute a {}: {}", description_,
+         fmt::format(reason, std::forward<Values>(values)...));
   }
 
   void check_data(const char* role, const void* pointer, std::int64_t element_bytes, bool is_real) const;

@@ -77,12 +77,12 @@ std::vector<Real> AudioFile::read(std::int64_t count) {
 }
 
 template <class Real>
-void write_audio(const std::filesystem::path& path, int rate, int channels,
+void write_audio(const std::filesystem::path& path, int rate, int channels, bool is_single,
                  const std::function<void(const Sink<Real>&)>& produce) {
   SF_INFO info{};
   info.samplerate = rate;
   info.channels = channels;
-  info.format = format_for(path, sizeof(Real) == sizeof(float) ? SF_FORMAT_FLOAT : SF_FORMAT_DOUBLE);
+  info.format = format_for(path, is_single ? SF_FORMAT_FLOAT : SF_FORMAT_DOUBLE);
   const bool has_integers = (info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_24;
   replace_file(path, [&](const std::filesystem::path& draft) {
     const Sndfile& api = sndfile();
@@ -108,7 +108,8 @@ void write_audio(const std::filesystem::path& path, int rate, int channels,
 
 template std::vector<float> AudioFile::read(std::int64_t);
 template std::vector<double> AudioFile::read(std::int64_t);
-template void write_audio(const std::filesystem::path&, int, int, const std::function<void(const Sink<float>&)>&);
-template void write_audio(const std::filesystem::path&, int, int, const std::function<void(const Sink<double>&)>&);
+template void write_audio(const std::filesystem::path&, int, int, bool, const std::function<void(const Sink<float>&)>&);
+template void write_audio(const std::filesystem::path&, int, int, bool,
+                          const std::function<void(const Sink<double>&)>&);
 
 }  // namespace fusefft::cli

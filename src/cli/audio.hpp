@@ -39,7 +39,7 @@ class AudioFile {
 /// In the format that the extension names, with floats if that has them.
 /// @throws std::runtime_error  Also if it has not, and a sample is past full scale.
 template <class Real>
-void write_audio(const std::filesystem::path& path, int rate, int channels,
+void write_audio(const std::filesystem::path& path, int rate, int channels, bool is_single,
                  const std::function<void(const Sink<Real>&)>& produce);
 
 }  // namespace fusefft::cli

@@ -39,8 +39,12 @@ Convolution convolution_of(const ConvolveRequest& request, const SignalFile& sig
   }
   if (signal.rate() || filter.rate()) {
     if (whole.signal.size() > 2 || whole.filter.size() > 2) refuse("audio goes with samples, or samples by channels.");
-    const std::int64_t signals = size_of(whole.signal) / whole.signal.front();
-    const std::int64_t filters = size_of(whole.filter) / whole.filter.front();
+    for (const SignalFile* file : {&signal, &filter}) {
+      if (!file->rate() && file->shape().back() > file->shape().front())
+        refuse("an array that goes with audio is samples by channels. Transpose it.");
+    }
+    const std::int64_t signals = product(whole.signal) / whole.signal.front();
+    const std::int64_t filters = product(whole.filter) / whole.filter.front();
     if (signals != filters && signals != 1 && filters != 1)
       refuse("they need as many channels, or one of them just one.");
     whole.signal.resize(1);
@@ -70,15 +74,16 @@ template <class Real>
 void stream(const Convolution& whole, SignalFile& signal, SignalFile& filter, Device device, const Sink<Real>& sink) {
   const Part wanted = whole.output_parts.front();
   const std::int64_t overlap = whole.filter.front() - 1;
-  const std::int64_t row = size_of(signal.shape()) / whole.signal.front();
-  const std::int64_t step = std::min(wanted.length, std::max(samples_at_a_time / row, 2 * overlap + 1));
+  const std::int64_t row = product(signal.shape()) / whole.signal.front();
+  const std::int64_t step = std::min(
+      wanted.length, std::max(samples_at_a_time / std::max(row, product(whole.filter_batch)), 2 * overlap + 1));
   Convolution piece = whole;
   piece.signal.front() = overlap + step;
   piece.output_parts.front() = {.length = step, .start = overlap};
   Pipeline plan(piece, {.device = device});
 
   const int parts = whole.is_complex ? 2 : 1;
-  std::vector<Real> taps(size_of(filter.shape()) * parts);
+  std::vector<Real> taps(product(filter.shape()) * parts);
   filter.slide(taps, whole.filter.front(), whole.is_complex);
   const Buffer filter_on_device(taps, plan.device());
   plan.set_filter(filter_on_device);
@@ -113,7 +118,8 @@ void convolve_as(const ConvolveRequest& request, const Convolution& whole, Signa
     stop("cannot write {} as audio: the result {}. End its name in .npy.", request.output,
          rate ? "is complex" : "has no sample rate");
   }
-  write_audio<Real>(request.output, *rate, static_cast<int>(channels), produce);
+  write_audio<Real>(request.output, *rate, static_cast<int>(channels),
+                    (!signal.rate() || signal.is_single()) && (!filter.rate() || filter.is_single()), produce);
 }
 
 }  // namespace

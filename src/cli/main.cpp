@@ -49,7 +49,7 @@ void add_convolve(CLI::App& app) {
   static const std::map<std::string, Mode> modes{{"full", Mode::full}, {"same", Mode::same}, {"valid", Mode::valid}};
   const auto request = std::make_shared<ConvolveRequest>();
   CLI::App& command = *app.add_subcommand("convolve", "As scipy.signal.fftconvolve, on arrays or audio");
-  command.add_option("SIGNAL", request->signal, "A .npy or audio file, of any length")->required();
+  command.add_option("SIGNAL", request->signal, "A .npy or audio file, of any length along its first axis")->required();
   command.add_option("FILTER", request->filter, "A .npy or audio file")->required();
   command.add_option("-o,--output", request->output, "The .npy, .wav, .caf or .flac file to write")->required();
   add_choice(command, "--mode", request->mode, modes, "By default full");
@@ -65,7 +65,7 @@ void add_spectrogram(CLI::App& app) {
   command.add_option("-o,--output", request->output, "The .png file to write")->required();
   command.add_option("--window", request->window, "In samples")->check(CLI::Range(16, 65536))->capture_default_str();
   command.add_option("--range", request->decibels, "Of the colours, in decibels")
-      ->check(CLI::Range(1, 400))
+      ->check(CLI::Range(1.0, 400.0))
       ->capture_default_str();
   add_device(command, request->device);
   command.callback([=] { draw_spectrogram(*request); });

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <numeric>
 #include <regex>
 #include <sstream>
 
@@ -48,10 +47,6 @@ std::string field(const std::string& header, std::string_view key, std::string_v
 }
 
 }  // namespace
-
-std::int64_t size_of(std::span<const std::int64_t> shape) {
-  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies{});
-}
 
 Shape strides_of(const Shape& shape, bool fortran_order) {
   Shape strides(shape.size());
@@ -124,7 +119,7 @@ void NpyFile::check_data() const {
   for (const std::int64_t length : shape_) bytes *= std::max(1.0, static_cast<double>(length));
   if (bytes > 0x1p60) stop("its shape, ({}), is past any memory. Save it again.", fmt::join(shape_, ", "));
   if (!std::filesystem::is_regular_file(path_)) return;  // a pipe tells only as it is read
-  const std::size_t needed = size_of(shape_) == 0 ? 0 : static_cast<std::size_t>(bytes);
+  const std::size_t needed = product(shape_) == 0 ? 0 : static_cast<std::size_t>(bytes);
   const std::size_t present = std::max(std::filesystem::file_size(path_), data_start_) - data_start_;
   if (present < needed) {
     stop("it is truncated: its shape needs {} bytes of data and it has {}. Copy or save it again.", needed, present);
@@ -156,7 +151,7 @@ std::vector<Real> NpyFile::values(std::int64_t first, std::int64_t count, bool a
 template <class Real>
 std::vector<Real> NpyFile::rows(std::int64_t first, std::int64_t count, bool as_complex) {
   const Shape row(shape_.begin() + 1, shape_.end());
-  const std::int64_t columns = size_of(row);
+  const std::int64_t columns = product(row);
   if (!fortran_order_) return values<Real>(first * columns, count * columns, as_complex);
   const int parts = as_complex ? 2 : 1;
   const Shape strides = strides_of(row);

@@ -11,9 +11,9 @@
 
 #include <fusefft/stages.hpp>
 
-namespace fusefft::cli {
+#include "support/integers.hpp"
 
-std::int64_t size_of(std::span<const std::int64_t> shape);
+namespace fusefft::cli {
 
 /// The strides, in elements, of a packed array.
 Shape strides_of(const Shape& shape, bool fortran_order = false);

@@ -14,13 +14,13 @@ namespace fusefft::cli {
 class SignalFile {
  public:
   explicit SignalFile(const std::string& path) {
-    if (extension_of(path) == "npy") {
+    if (extension_of(path) == "npy" || extension_of(path) == "npz") {
       shape_ = array_.emplace(path).shape();
     } else {
       const AudioFile& file = audio_.emplace(path);
       shape_ = {file.frames(), file.channels()};
     }
-    if (shape_.empty() || size_of(shape_) == 0) stop("cannot use {}: it has no samples.", path);
+    if (shape_.empty() || product(shape_) == 0) stop("cannot use {}: it has no samples.", path);
   }
 
   const Shape& shape() const { return shape_; }
@@ -41,7 +41,7 @@ class SignalFile {
       }
     }
     next_ += present;
-    rows.resize(count * size_of(std::span(shape_).subspan(1)) * (as_complex ? 2 : 1));
+    rows.resize(count * (product(shape_) / shape_.front()) * (as_complex ? 2 : 1));
     const std::size_t size = window.size();
     window.insert(window.end(), rows.begin(), rows.end());
     window.erase(window.begin(), window.end() - static_cast<std::ptrdiff_t>(size));

@@ -39,7 +39,7 @@ Table mean_powers(SignalFile& audio, const SpectrogramRequest& request) {
                            .store = {.form = Form::power}},
                       {.device = request.device});
   const std::int64_t bins = plan.output_shape().back();
-  std::vector<float> window(size_of(plan.input_shape()));
+  std::vector<float> window(product(plan.input_shape()));
   Buffer<float> input(window.size(), plan.device());
   Buffer<float> output(plan.output_size(), plan.device());
 

@@ -64,8 +64,8 @@ void transform_as(const FileRequest& request, NpyFile& file, Kind kind, Directio
   const AnyPlan plan({.kind = kind, .precision = precision, .out_of_place = layout},
                      {.device = request.device, .may_overwrite_input = true});
   const bool complex_result = kind != Kind::complex_to_real;
-  const Buffer input(file.values<Real>(0, size_of(file.shape()), kind != Kind::real_to_complex), plan.device());
-  Buffer<Real> output(size_of(result_shape) * (complex_result ? 2 : 1), plan.device());
+  const Buffer input(file.values<Real>(0, product(file.shape()), kind != Kind::real_to_complex), plan.device());
+  Buffer<Real> output(product(result_shape) * (complex_result ? 2 : 1), plan.device());
   plan.execute(input, output, direction, {.scale = direction == Direction::inverse ? Scale::one_over_n() : Scale{}});
   write_npy<Real>(request.output, result_shape, complex_result,
                   [&](const Sink<Real>& sink) { sink(output.to_vector()); });

@@ -74,7 +74,8 @@ class ReadyLeg {
 template <class Real>
 class LineExecutor final : public Executor {
  public:
-  explicit LineExecutor(const Route& route) : legs_(route.legs.begin(), route.legs.end()), holding_bytes_(route.holding_bytes) {}
+  explicit LineExecutor(const Route& route)
+      : legs_(route.legs.begin(), route.legs.end()), holding_bytes_(route.holding_bytes) {}
 
   void run(const Call& whole) const override {
     const Axis terms = legs_.back().leg.transform.output.terms();
@@ -109,7 +110,8 @@ class LineExecutor final : public Executor {
 template <class Real>
 class FilterExecutor final : public Executor {
  public:
-  explicit FilterExecutor(const Filtering& filtering) : ready_(Leg{filtering.transform}), strides_(filtering.filter_strides) {}
+  explicit FilterExecutor(const Filtering& filtering)
+      : ready_(Leg{filtering.transform}), strides_(filtering.filter_strides) {}
 
   void run(const Call& call) const override {
     auto* line = static_cast<Complex<Real>*>(call.work_area);

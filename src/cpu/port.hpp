@@ -28,7 +28,6 @@ struct StagedMemory {
 
   void* data() const { return address; }
   static kernel::Index opaque(kernel::Index offset) { return offset; }
-  static kernel::Index below(kernel::Index value, kernel::Index /*bound*/) { return value; }
   static auto read_factor(const auto* array, kernel::Index offset, bool exists) { return read(array, offset, exists); }
   static auto read_table(const auto* entry) { return read(entry, 0, true); }
   static void write(auto* place, auto value) { std::memcpy(static_cast<void*>(place), &value, sizeof(value)); }

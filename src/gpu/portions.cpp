@@ -48,9 +48,11 @@ Blueprint in_portions(const Transform& transform, double share, const Planner& p
   const std::int64_t full_portions = outer.length / step;
   return {.work_bytes = std::max(full.work_bytes, rest.work_bytes),
           .description = fmt::format("  {} of {} batch entries at a time:\n{}", step, outer.length, full.description),
-          .build = [=] {
-            return std::make_unique<PortionExecutor>(outer, step, full.build(), rest.build ? rest.build() : nullptr);
-          },
+          .build =
+              [=] {
+                return std::make_unique<PortionExecutor>(outer, step, full.build(),
+                                                         rest.build ? rest.build() : nullptr);
+              },
           .microseconds = full.microseconds * static_cast<double>(full_portions) + rest.microseconds};
 }
 

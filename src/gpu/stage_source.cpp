@@ -25,13 +25,13 @@ std::string text_of(const kernel::Stages& stages) {
       R"({{
         .format = Format{{{}}}, .is_real = {}, .has_real_values = {}, .factors = Multiplier{{{}}},
         .weights = Multiplier{{{}}}, .conjugates = {}, .form = Form{{{}}}, .sums = {},
-        .fold = {{Fold::Kind{{{}}}, {{{}, {}}}, {{{}, {}}}, {}, {}}},
+        .fold = {{Fold::Kind{{{}}}, {{{}, {}}}, {{{}, {}}}, {}, {}, {}}},
         .main = {},
         .other_count = {}, .others = {{{}}}}})",
       fmt::underlying(stages.format), stages.is_real, stages.has_real_values, fmt::underlying(stages.factors),
       fmt::underlying(stages.weights), stages.conjugates, fmt::underlying(stages.form), stages.sums,
       fmt::underlying(fold.kind), fold.a.first, fold.a.step, fold.b.first, fold.b.step, fold.turn, fold.sign,
-      text_of(stages.main), stages.other_count, others);
+      fold.frame_points, text_of(stages.main), stages.other_count, others);
 }
 
 std::string text_of(const Parameter& parameter) {
@@ -67,7 +67,8 @@ std::string caller_of(const Staging& staging, Side side, std::string_view elemen
       {};
     }}
 )",
-      call_of(staging.code, side, staging.stages.is_real ? ", value.re" : fmt::format(", bit_cast<{}>(value)", element)));
+      call_of(staging.code, side,
+              staging.stages.is_real ? ", value.re" : fmt::format(", bit_cast<{}>(value)", element)));
 }
 
 }  // namespace

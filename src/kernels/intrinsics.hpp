@@ -30,11 +30,6 @@ FUSEFFT_INLINE Index opaque(Index value) {
   return value;
 }
 
-FUSEFFT_INLINE Index known_to_be_below(Index value, Index bound) {
-  __builtin_assume(static_cast<unsigned long>(value) < static_cast<unsigned long>(bound));
-  return value;
-}
-
 FUSEFFT_INLINE unsigned block_index() { return blockIdx.x; }
 FUSEFFT_INLINE void synchronize_block() { __syncthreads(); }
 

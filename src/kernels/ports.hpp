@@ -24,7 +24,7 @@ FUSEFFT_INLINE Complex<Real> fetch(const Arguments<Real>& arguments, const Site<
   if constexpr (port.medium == Medium::staged) {
     // Stages are cheap only with a constant step, so here a branch is better than a choice of offset.
     if (site.is_stored()) return staged_input<Pass>(arguments).at(site.offset(), site.move()).load();
-    return staged_input<Pass>(arguments).at(site.mirror_offset(), {-site.move().step}).load();
+    return staged_input<Pass>(arguments).at(site.mirror_offset(), site.mirror_move()).load();
   } else if constexpr (values == Values::real) {
     return {read_element<Pass, Real>(arguments.input, offset), 0};
   } else {
@@ -77,7 +77,7 @@ FUSEFFT_INLINE void store(const Arguments<Real>& arguments, const Site<Pass, End
   } else if constexpr (port.medium == Medium::staged) {
     value = {value.re * factors.re, value.im * factors.im};
     if (site.is_stored()) return staged_output<Pass>(arguments).at(site.offset(), site.move()).store(value);
-    staged_output<Pass>(arguments).at(site.mirror_offset(), {-site.move().step}).store(value);
+    staged_output<Pass>(arguments).at(site.mirror_offset(), site.mirror_move()).store(value);
   } else if constexpr (port.values == Values::real) {
     write_element<Pass>(arguments.output, offset, value.re * factors.re);
   } else {

@@ -30,7 +30,7 @@ class Site {
     const int steps = number * Weight;
     site.point_.index[Axis] += steps;
     constexpr bool is_bounded = !port.chirp && Pass::shape.lengths[Axis] > 1;
-    site.move_ = {offset_along<Axis>(steps), offset_along<Axis>(is_bounded ? 1 : 0), offset_along<Axis>(Weight)};
+    site.move_ = {offset_along<Axis>(steps), offset_along<Axis>(is_bounded ? 1 : 0), 0, Weight};
     site.offset_ = as_base(offset_) + site.move_.step;
     site.opposite_ = as_base(opposite_) - site.move_.step;
     if constexpr (Axis == 0 && !port.chirp) {
@@ -75,6 +75,11 @@ class Site {
   FUSEFFT_INLINE Index offset() const { return offset_; }
 
   FUSEFFT_INLINE const Move& move() const { return move_; }
+
+  FUSEFFT_INLINE Move mirror_move() const {
+    if constexpr (is_long || Pass::shape.axis_count > 1) return {-move_.step};
+    return {-move_.step, move_.stride, length() + 1 - move_.end, length() + 1};
+  }
 
   /// True if the bin that mirrors this one is computed too. All others stand in for their mirror.
   FUSEFFT_INLINE bool has_computed_mirror() const {

@@ -56,7 +56,6 @@ class StagedMemory {
 
   FUSEFFT_INLINE void* data() const { return array_.address; }
   static FUSEFFT_INLINE Index opaque(Index offset) { return kernel::opaque(offset); }
-  static FUSEFFT_INLINE Index below(Index value, Index bound) { return known_to_be_below(value, bound); }
   static FUSEFFT_INLINE auto read_table(const auto* entry) { return kernel::read_table(entry); }
   static FUSEFFT_INLINE void add(Real* address, Real value) { add_in_order(address, value); }
 

@@ -47,7 +47,7 @@ struct Fold {
     none,
     bend,     ///< Points before `turn` follow ramp `a`. The others follow `b`, times `sign`.
     pair,     ///< The real part follows `a`. The imaginary part follows `b`, times `sign`.
-    overlap,  ///< The array is frames of `a.step` points. Those that cover a point are averaged under their window,
+    overlap,  ///< The array is frames of `frame_points`. Those that cover a point are averaged under their window,
               ///< which is `turn` long.
   };
 
@@ -56,6 +56,7 @@ struct Fold {
   Ramp b = {};
   Index turn = 0;
   int sign = 1;
+  Index frame_points = 0;
 };
 
 enum class Format { full, float16, bfloat16, int8, int16, code };  // as Storage, and then the user's own
@@ -89,8 +90,9 @@ struct StageArguments {
 /// What is known of an offset when a kernel is compiled.
 struct Move {
   Index step = 0;    ///< The part of it that is a step along a butterfly.
-  Index stride = 0;  ///< If not 0, the rest has less than `span` in the field that this stride is in.
-  Index span = 0;
+  Index stride = 0;  ///< If not 0, the rest has from `least` to below `end` strides in the field that this is in.
+  Index least = 0;
+  Index end = 0;
 };
 
 /// What the user's code is told.

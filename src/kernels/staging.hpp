@@ -4,19 +4,10 @@
 // is compiled away. It also reads, writes and calls the user's code.
 #pragma once
 
+#include "kernels/locator.hpp"
 #include "kernels/numbers.hpp"
-#include "kernels/stages.hpp"
 
 namespace fusefft::kernel {
-
-/// An element of the array, if there is one. Its offset is in two parts, of which the first is common to a butterfly
-/// and the second usually a constant.
-struct Spot {
-  Element element = {};
-  Index step = 0;
-  Index factor = 0;
-  bool exists = true;
-};
 
 template <class Memory>
 class StagedValue {
@@ -25,14 +16,14 @@ class StagedValue {
 
  public:
   FUSEFFT_INLINE StagedValue(const Memory& memory, const StageArguments& arguments, Index offset, const Move& move)
-      : memory_(memory), arguments_(arguments), base_(offset - move.step), move_(move) {
-    memory.for_each_other([&](const Dimension& dimension) { row_ = follow(row_, dimension); });
+      : memory_(memory), arguments_(arguments), locator_{arguments, offset - move.step, move} {
+    memory.for_each_other([&](const Dimension& dimension) { row_ = locator_.follow(row_, dimension); });
   }
 
   FUSEFFT_INLINE Value load() const {
     const Fold fold = memory_.fold();
     switch (fold.kind) {
-      case Fold::Kind::none: return weighted(read(follow(row_, memory_.main())));
+      case Fold::Kind::none: return weighted(read(locator_.follow(row_, memory_.main())));
       case Fold::Kind::bend: return weighted(read(on_bend(fold)) * sign_on_bend(fold));
       case Fold::Kind::pair: return weighted({read(on(fold.a)).re, read(on(fold.b)).re * static_cast<Real>(fold.sign)});
       case Fold::Kind::overlap: break;
@@ -43,69 +34,35 @@ class StagedValue {
   FUSEFFT_INLINE void store(Value value) const {
     const Fold fold = memory_.fold();
     value = weighted(value);
-    if (fold.kind == Fold::Kind::none) return write(follow(row_, memory_.main()), value);
+    if (fold.kind == Fold::Kind::none) return write(locator_.follow(row_, memory_.main()), value);
     if (fold.kind == Fold::Kind::bend) return write(on_bend(fold), value * sign_on_bend(fold));
     write(on(fold.a), value);
-    if (index_on(fold.b) != index_on(fold.a)) write(on(fold.b), {value.im * static_cast<Real>(fold.sign), 0});
+    const Ramp difference{fold.b.first - fold.a.first, fold.b.step - fold.a.step};
+    if (!locator_.point(memory_.main()).on(difference).is_zero())
+      write(on(fold.b), {value.im * static_cast<Real>(fold.sign), 0});
   }
 
   /// The element that is `steps` along the main dimension from where this value's frame starts, or else its row.
   FUSEFFT_INLINE Spot in_row(Index steps) const {
     Dimension main = memory_.main();
     main.is_bounded = true;
-    return along(row_, main, main.hop == 0 ? 0 : main.origin + main.hop * main.frame.of(base_), steps);
+    const Index start = main.hop == 0 ? 0 : main.origin + main.hop * main.frame.of(locator_.base);
+    return locator_.along(row_, main, {start, steps});
   }
 
  private:
-  /// With its bound, the compiler can tell for most values of a butterfly which side of an edge they are on.
-  FUSEFFT_INLINE Index base_of(const Field& field) const {
-    const Index base = field.of(base_);
-    return field.of(move_.stride) == 0 ? base : memory_.below(base, move_.span >> field.shift);
-  }
-
-  FUSEFFT_INLINE Index step_of(const Field& field) const {
-    return move_.step < 0 ? -field.of(-move_.step) : field.of(move_.step);
-  }
-
-  FUSEFFT_INLINE Index point() const { return base_of(memory_.main().point) + step_of(memory_.main().point); }
-
-  FUSEFFT_INLINE Spot along(Spot spot, const Dimension& dimension, Index base, Index step) const {
-    const Index extent = dimension.extent != 0 ? dimension.extent : arguments_.extents[dimension.number];
-    const Index stride = dimension.stride != 0 ? dimension.stride : arguments_.strides[dimension.number];
-    const Index index = base + step;
-    if (dimension.is_bounded) {
-      constexpr Index short_extent = 1 << 28;
-      const bool is_short = dimension.extent != 0 && extent < short_extent && dimension.point.bits < 28;
-      spot.exists &= is_short ? static_cast<unsigned>(index) < static_cast<unsigned>(extent)
-                              : static_cast<unsigned long>(index) < static_cast<unsigned long>(extent);
-    }
-    spot.element.index[dimension.number] = index;
-    spot.element.offset += base * stride;
-    spot.step += step * stride;
-    spot.factor += index * dimension.factor_stride;
-    return spot;
-  }
-
-  FUSEFFT_INLINE Spot follow(Spot spot, const Dimension& dimension) const {
-    const Index point = base_of(dimension.point);
-    const Index step = step_of(dimension.point);
-    if (dimension.end != 0) spot.exists &= point < dimension.end - step;
-    const Index base = dimension.origin + point + dimension.hop * dimension.frame.of(base_);
-    const bool wraps = dimension.period != 0 && base < -step;
-    return along(spot, dimension, base - dimension.start, wraps ? step + dimension.period : step);
-  }
-
-  FUSEFFT_INLINE Index index_on(const Ramp& ramp) const { return ramp.first + ramp.step * point(); }
+  FUSEFFT_INLINE Index point() const { return locator_.point(memory_.main()).value(); }
 
   FUSEFFT_INLINE Spot on(const Ramp& ramp) const {
-    const Dimension main = memory_.main();
-    return along(row_, main, ramp.first + ramp.step * base_of(main.point), ramp.step * step_of(main.point));
+    return locator_.along(row_, memory_.main(), locator_.point(memory_.main()).on(ramp));
   }
 
-  FUSEFFT_INLINE Spot on_bend(const Fold& fold) const { return on(point() < fold.turn ? Ramp{fold.a} : Ramp{fold.b}); }
-
+  FUSEFFT_INLINE bool is_before_turn(const Fold& fold) const {
+    return locator_.point(memory_.main()).is_below(fold.turn);
+  }
+  FUSEFFT_INLINE Spot on_bend(const Fold& fold) const { return is_before_turn(fold) ? on(fold.a) : on(fold.b); }
   FUSEFFT_INLINE Real sign_on_bend(const Fold& fold) const {
-    return static_cast<Real>(point() < fold.turn ? 1 : fold.sign);
+    return static_cast<Real>(is_before_turn(fold) ? 1 : fold.sign);
   }
 
   /// The least-squares estimate of a sample from its windowed copies (Griffin and Lim, 1984).
@@ -116,13 +73,14 @@ class StagedValue {
     Real energy = 0;
     for (Index frame = sample / main.hop; frame >= 0 && sample - frame * main.hop < fold.turn; --frame) {
       const Index place = sample - frame * main.hop;
-      const Spot spot = along(row_, main, frame * fold.a.step + place, 0);
+      const Spot spot = locator_.along(row_, main, {frame * fold.frame_points + place});
       if (!spot.exists) continue;
       const Real weight = memory_.read_table(static_cast<const Real*>(arguments_.weights) + place);
       sum = sum + read(spot) * weight;
       energy += weight * weight;
     }
-    return energy > 0 ? sum * (1 / energy) : Value{};
+    // The window's peak is 1. Its farthest tails hold little but rounding errors.
+    return energy > static_cast<Real>(1e-10) ? sum * (1 / energy) : Value{};
   }
 
   FUSEFFT_INLINE Value weighted(Value value) const {
@@ -209,8 +167,7 @@ class StagedValue {
 
   const Memory& memory_;
   const StageArguments& arguments_;
-  Index base_;
-  Move move_;
+  Locator locator_;
   Spot row_;  ///< As far as the other dimensions say.
 };
 

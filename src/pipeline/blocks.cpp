@@ -66,6 +66,7 @@ std::vector<Blocks> whole_blocks(const Convolution& convolution, std::size_t axi
   const std::int64_t taps = convolution.filter[axis];
   const std::int64_t first = first_result(convolution, axis);
   const bool is_circular = convolution.mode == Mode::circular;
+  if (taps == 1) return {sliding_blocks(convolution, axis, 1)};
   if (is_circular && is_smooth(samples)) return {{.points = samples, .roll = first}};
 
   // What wraps around may land on results that are not wanted.

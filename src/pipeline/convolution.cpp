@@ -2,57 +2,13 @@
 // only on the rows that the signal and the result have, and once for a signal that several filters share.
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
+#include "pipeline/arrangement.hpp"
 #include "pipeline/blocks.hpp"
 #include "pipeline/design.hpp"
 #include "pipeline/sequence.hpp"
 
 namespace fusefft::pipeline {
 namespace {
-
-Shape with_rank(const Shape& shape, std::size_t rank) { return joined(Shape(rank - shape.size(), 1), shape); }
-
-Shape output_batch(const Convolution& convolution) {
-  const std::size_t rank = std::max(convolution.signal_batch.size(), convolution.filter_batch.size());
-  if (rank > 3) refuse("its batch has over 3 dimensions. Join some.");
-  Shape batch = with_rank(convolution.signal_batch, rank);
-  const Shape filters = with_rank(convolution.filter_batch, rank);
-  for (std::size_t index = 0; index < rank; ++index) {
-    if (batch[index] == 1) batch[index] = filters[index];
-    if (filters[index] != 1 && filters[index] != batch[index]) {
-      refuse("a batch of ({}) signals and one of ({}) filters cannot be broadcast. Make the lengths equal, or one 1.",
-             fmt::join(convolution.signal_batch, ", "), fmt::join(convolution.filter_batch, ", "));
-    }
-  }
-  return batch;
-}
-
-void check_sizes(const Convolution& convolution) {
-  check_lengths(convolution.signal, "signal", 1);
-  check_lengths(convolution.filter, "filter", 1);
-  check_lengths(convolution.signal_batch, "batch of signals", 0);
-  check_lengths(convolution.filter_batch, "batch of filters", 0);
-  if (convolution.signal.size() != convolution.filter.size()) {
-    refuse("its signal has {} axes and its filter {}. Give the filter a length of 1 on the others.",
-           convolution.signal.size(), convolution.filter.size());
-  }
-  if (!convolution.output_parts.empty() && convolution.output_parts.size() != convolution.signal.size()) {
-    refuse("it has {} axes, and {} parts of its output. Give one for each.", convolution.signal.size(),
-           convolution.output_parts.size());
-  }
-  const auto covers = [&](const Shape& large, const Shape& small, bool broadcasts) {
-    return std::ranges::equal(large, small,
-                              [&](std::int64_t a, std::int64_t b) { return a >= b || (broadcasts && a == 1); });
-  };
-  if (convolution.mode == Mode::circular && !covers(convolution.signal, convolution.filter, false)) {
-    refuse("it is circular, and its filter is longer than its signal. Pad the signal.");
-  }
-  if (convolution.mode == Mode::valid && !covers(convolution.signal, convolution.filter, true) &&
-      !covers(convolution.filter, convolution.signal, true)) {
-    refuse("it has no valid result, since neither signal nor filter is the larger along every axis.");
-  }
-}
 
 /// The blocks of each axis, and how many of the first axes are filtered in one step: all, or one.
 struct Scheme {
@@ -106,11 +62,12 @@ class Designer {
 
   Sequence sequence(const Operand& signal, const Operand& result) const {
     const Shape signals = with_rank(convolution_.signal_batch, batch_.size());
-    Sequence sequence{.entries = !batch_.empty() && signals.front() == batch_.front() ? batch_.front() : 1};
+    Sequence sequence = Sequence::over(batch_);
     if (!is_split()) {
       sequence.steps.push_back(filtering(signal, result, signal.shape.size() - points_.size()));
       return sequence;
     }
+    if (sequence.entries > 1 && signals[sequence.outer] == 1) sequence.entries = 1;
     const Operand before = hold(sequence, signals, convolution_.signal.front());
     sequence.steps.push_back(along_rows(signal, before, Direction::forward));
     const Operand after = hold(sequence, batch_, result_length(convolution_, 0));
@@ -123,7 +80,7 @@ class Designer {
   Program filter_program(Operand filter, const std::vector<Axis>& order, Backend& backend) const {
     const Precision precision = convolution_.precision;
     const Shape& batch = convolution_.filter_batch;
-    Sequence sequence;
+    Sequence sequence = Sequence::over(batch);
     const Operand spectra = sequence.hold(joined(batch, spectrum_), false, precision);
     filter.staging.stages.conjugates = convolution_.correlates && convolution_.is_complex;
     View taps(filter);
@@ -141,18 +98,21 @@ class Designer {
         .kind = convolution_.is_complex || !is_split() ? Kind::complex_to_complex : Kind::real_to_complex,
         .precision = precision,
         .direction = convolution_.correlates ? Direction::inverse : Direction::forward,
-        .scale = 1 / static_cast<double>(product(points_)),
-        .takes_scale = true};
+        .scale = 1 / static_cast<double>(product(points_))};
     sequence.steps.push_back(connect(transform, coordinates, taps, spectra));
 
     const std::int64_t size = point_count(order);
     Step copy{.precision = precision, .from = spectra.slot};
-    copy.layout.batch = {{product(batch), product(spectrum_), columns_ * size}, {columns_, 1, size}};
+    const Shape strides = broadcast_strides(batch, batch);
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+      copy.layout.batch.push_back(
+          {batch[index], strides[index] * product(spectrum_), strides[index] * columns_ * size});
+    }
+    copy.layout.batch.push_back({columns_, 1, size});
     for (const Axis& axis : order)
       copy.layout.batch.push_back({axis.length, axis.input_stride * columns_, axis.output_stride});
     sequence.steps.push_back(copy);
-    return {.input = std::move(filter),
-            .output = plain_operand(Slot::output, {product(batch), columns_, size}, false, precision),
+    return {.output = plain_operand(Slot::output, {product(batch), columns_, size}, false, precision),
             .blueprint = plan_fastest(backend, {sequence}).first};
   }
 
@@ -208,9 +168,8 @@ class Designer {
     const bool forward = direction == Direction::forward;
     const Shape rows(held.shape.begin(), held.shape.end() - 1);
     const Shape bins(spectrum_.begin() + 1, spectrum_.end());
-    Operand spectra = held;
-    spectra.shape = joined(rows, bins);
-    spectra.strides.pop_back();
+    Operand spectra = plain_operand(held.slot, joined(rows, bins), false, convolution_.precision);
+    spectra.strides.assign(held.strides.begin(), held.strides.end() - 1);
     for (const std::int64_t stride : broadcast_strides(bins, bins))
       spectra.strides.push_back(stride * held.strides.back());
 
@@ -241,30 +200,22 @@ class Designer {
 
 }  // namespace
 
-Design design(const Convolution& convolution, Backend& backend) {
-  check_sizes(convolution);
-  Shape result = output_batch(convolution);
-  for (std::size_t axis = 0; axis < convolution.signal.size(); ++axis)
-    result.push_back(result_length(convolution, axis));
-  const bool is_real = !convolution.is_complex;
-  const Precision precision = convolution.precision;
-  Design design{.precision = precision};
-  Program& main = design.main;
-  main.input = loaded(convolution.load, joined(convolution.signal_batch, convolution.signal), is_real, precision);
-  main.output = stored(convolution.store, result, is_real, precision);
-  design.filter.input =
-      loaded(convolution.filter_load, joined(convolution.filter_batch, convolution.filter), is_real, precision);
-  if (product(result) == 0) return design;
+Design design(const Convolution& given, Backend& backend) {
+  const auto [convolution, signal, filter, result] = arrange(given);
+  Design design{.precision = given.precision, .main = {signal.whole, result.whole}, .filter = {filter.whole}};
+  if (product(result.whole.shape) == 0) return design;
 
   const std::vector<Scheme> schemes = schemes_for(convolution);
   std::vector<Sequence> sequences;
   sequences.reserve(schemes.size());
-  for (const Scheme& scheme : schemes)
-    sequences.push_back(Designer(convolution, scheme).sequence(main.input, main.output));
+  for (const Scheme& scheme : schemes) {
+    sequences.push_back(Designer(convolution, scheme).sequence(signal.arranged, result.arranged));
+  }
   auto [blueprint, chosen] = plan_fastest(backend, sequences);
   design.filter =
-      Designer(convolution, schemes[chosen]).filter_program(design.filter.input, blueprint.filter_order, backend);
-  main.blueprint = std::move(blueprint);
+      Designer(convolution, schemes[chosen]).filter_program(filter.arranged, blueprint.filter_order, backend);
+  design.filter.input = filter.whole;
+  design.main.blueprint = std::move(blueprint);
   return design;
 }
 

@@ -113,7 +113,7 @@ View view_of(const Operand& array, std::size_t dimension, const Method& method, 
 
 /// A staged step reads all of a line before it writes any, so the steps between the first and the last are in place.
 Sequence sequence_for(const Dct& dct, const Operand& input, const Operand& output) {
-  Sequence sequence{.entries = dct.batch.empty() ? 1 : dct.batch.front()};
+  Sequence sequence = Sequence::over(dct.batch);
   Operand between = unadorned(output);
   if (!between.is_plain() && dct.lengths.size() > 1) between = sequence.hold(output.shape, true, dct.precision);
   for (std::size_t axis = dct.lengths.size(); axis-- > 0;) {

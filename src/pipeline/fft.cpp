@@ -54,7 +54,7 @@ class Designer {
   }
 
   Sequence sequence(const std::vector<std::size_t>& cuts, const Operand& input, const Operand& output) const {
-    Sequence sequence{.entries = fft_.batch.empty() || fft_.summed ? 1 : fft_.batch.front()};
+    Sequence sequence = fft_.summed ? Sequence{} : Sequence::over(fft_.batch);
     Operand from = input;
     const std::size_t groups = cuts.size() - 1;
     for (std::size_t turn = 0; turn < groups; ++turn) {

@@ -14,6 +14,10 @@ namespace {
 using kernel::Format;
 using kernel::Multiplier;
 
+// Kernels cannot include the public headers, so they have these two in the same order.
+static_assert(static_cast<Format>(Storage::int16) == Format::int16);
+static_assert(static_cast<kernel::Form>(Form::decibels) == kernel::Form::decibels);
+
 int bytes_of(Storage storage, bool is_real, Precision precision) {
   int bytes = storage == Storage::int8 ? 1 : 2;
   if (storage == Storage::full) bytes = static_cast<int>(complex_bytes(precision) / 2);
@@ -91,10 +95,6 @@ Footprint Operand::footprint() const {
   return result;
 }
 
-std::int64_t product(const Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies{});
-}
-
 Shape joined(Shape outer, const Shape& inner) {
   outer.insert(outer.end(), inner.begin(), inner.end());
   return outer;
@@ -134,9 +134,13 @@ Shape broadcast_strides(const Shape& shape, const Shape& target) {
 
 Operand plain_operand(Slot slot, const Shape& shape, bool is_real, Precision precision) {
   check_lengths(shape, is_holding(slot) ? "work" : "data", 0);
+  Shape numbers(shape.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
   return {.slot = slot,
           .shape = shape,
           .strides = broadcast_strides(shape, shape),
+          .numbers = numbers,
+          .origins = Shape(shape.size()),
           .staging = {.stages = {.is_real = is_real, .has_real_values = is_real},
                       .element_bytes = bytes_of(Storage::full, is_real, precision)}};
 }

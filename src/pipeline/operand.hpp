@@ -9,6 +9,7 @@
 #include "problem/footprint.hpp"
 #include "problem/passage.hpp"
 #include "support/fail.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::pipeline {
 
@@ -21,6 +22,8 @@ struct Operand {
   Shape shape = {};
   Shape strides = {};
   Shape factor_strides = {};  ///< Empty if it has no factors.
+  Shape numbers = {};         ///< Of the dimensions, as the caller counts them.
+  Shape origins = {};         ///< Where a step starts along each dimension of its batch.
   Staging staging = {};       ///< All that does not depend on how a step goes through the array.
 
   bool is_real() const { return staging.stages.is_real; }
@@ -35,7 +38,6 @@ template <class... Values>
   fail(ErrorCode::invalid_argument, reason, std::forward<Values>(values)...);
 }
 
-std::int64_t product(const Shape& shape);
 Shape joined(Shape outer, const Shape& inner);
 
 /// @throws Error  Unless all are from `least` up, and they are within the limits together.

@@ -65,7 +65,7 @@ std::optional<Portion> plan_portion(Backend& backend, const Sequence& sequence, 
   Blueprint& whole = portion.whole;
   std::vector<Step> steps = sequence.steps;
   for (Step& step : steps) {
-    if (entries < sequence.entries) step.layout.batch.front().length = entries;
+    if (entries < sequence.entries) step.layout.batch[sequence.outer].length = entries;
   }
   for (const Step& step : steps) {
     std::optional<Blueprint> blueprint = plan_step(backend, steps, portion.steps.size());
@@ -115,11 +115,12 @@ class SequenceExecutor final : public Executor {
     call.direction = step.direction;
     call.scale = step.scale * (step.takes_scale ? whole.scale : 1);
     if (first == 0) return call;
-    const Axis& outer = step.layout.batch.front();
+    const Axis& outer = step.layout.batch[sequence_.outer];
     if (!is_holding(step.from)) call.input_start = first * outer.input_stride;
     if (!is_holding(step.to)) call.output_start = first * outer.output_stride;
+    if (!step.filters) return call;
     call.filter = static_cast<const std::byte*>(whole.filter) +
-                  first * step.filter_strides.front() * spectrum_size_ * complex_bytes(step.precision);
+                  first * step.filter_strides[sequence_.outer] * spectrum_size_ * complex_bytes(step.precision);
     return call;
   }
 
@@ -152,18 +153,7 @@ std::optional<Blueprint> plan_in_portions(Backend& backend, const Sequence& sequ
   return blueprint;
 }
 
-}  // namespace
-
-Operand Sequence::hold(const Shape& shape, bool is_real, Precision precision, std::int64_t alignment) {
-  Shape room = shape;
-  room.back() = round_up(room.back(), alignment);
-  const std::size_t turn = steps.size() % 2;
-  Operand operand = plain_operand(turn == 0 ? Slot::first_holding : Slot::second_holding, room, is_real, precision);
-  holding_bytes.at(turn) = std::max(holding_bytes.at(turn), operand.footprint().end);
-  operand.shape = shape;
-  return operand;
-}
-
+/// None if the back end declines a step.
 std::optional<Blueprint> plan_sequence(Backend& backend, const Sequence& sequence) {
   std::optional<Blueprint> whole = plan_in_portions(backend, sequence, sequence.entries);
   if (!whole || sequence.entries == 1 || std::cmp_less_equal(whole->work_bytes, backend.ample_work_bytes()))
@@ -173,6 +163,24 @@ std::optional<Blueprint> plan_sequence(Backend& backend, const Sequence& sequenc
   if (std::optional<Blueprint> parted = plan_in_portions(backend, sequence, share)) return parted;
   while (sequence.entries % share != 0) --share;
   return plan_in_portions(backend, sequence, share);
+}
+
+}  // namespace
+
+Sequence Sequence::over(const Shape& batch) {
+  const auto first = std::ranges::find_if(batch, [](std::int64_t length) { return length > 1; });
+  if (first == batch.end()) return {};
+  return {.entries = *first, .outer = static_cast<std::size_t>(first - batch.begin())};
+}
+
+Operand Sequence::hold(const Shape& shape, bool is_real, Precision precision, std::int64_t alignment) {
+  Shape room = shape;
+  room.back() = round_up(room.back(), alignment);
+  const std::size_t turn = steps.size() % 2;
+  Operand operand = plain_operand(turn == 0 ? Slot::first_holding : Slot::second_holding, room, is_real, precision);
+  holding_bytes.at(turn) = std::max(holding_bytes.at(turn), operand.footprint().end);
+  operand.shape = shape;
+  return operand;
 }
 
 std::pair<Blueprint, std::size_t> plan_fastest(Backend& backend, const std::vector<Sequence>& sequences) {

@@ -113,7 +113,7 @@ class Connection {
       const bool has_mirrors = halved_ != no_coordinate && role == Role::transformed;
       field->bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(has_mirrors ? count : count - 1)));
       // Then batches of any size share a kernel.
-      if (place + 1 == order.size() && role == Role::batch) field->bits = 62 - field->shift;
+      if (place + 1 == order.size() && role == Role::batch) field->bits = std::max(field->bits, 58 - field->shift);
     }
     return fields;
   }
@@ -124,7 +124,7 @@ class Connection {
     const bool is_transformed = walk.point != no_coordinate && coordinates_[walk.point].role == Role::transformed;
     const bool is_folded = index == view_.main && array_.staging.stages.fold.kind != Fold::Kind::none;
     // What goes with the length of a signal or a batch is left to the arguments, for the same reason.
-    return {.number = static_cast<int>(index),
+    return {.number = static_cast<int>(array_.numbers[index]),
             .point = field(walk.point),
             .frame = field(walk.frame),
             .hop = walk.hop,
@@ -155,8 +155,8 @@ class Connection {
     stages.sums = sums;
     for (std::size_t index = 0; index < view_.walks.size(); ++index) {
       (index == view_.main ? stages.main : stages.others[stages.other_count++]) = dimension(index, fields);
-      staging_->arguments.extents[index] = array_.shape[index];
-      staging_->arguments.strides[index] = array_.strides[index];
+      staging_->arguments.extents[array_.numbers[index]] = array_.shape[index];
+      staging_->arguments.strides[array_.numbers[index]] = array_.strides[index];
       const Walk& walk = view_.walks[index];
       staging_->share *=
           static_cast<float>(array_.shape[index]) / static_cast<float>(points(walk.point) * points(walk.frame));
@@ -177,7 +177,8 @@ class Connection {
 }  // namespace
 
 View::View(Operand operand) : array(std::move(operand)), main(array.shape.size() - 1) {
-  for (int number = 0; number < std::ssize(array.shape); ++number) walks.push_back({.point = number});
+  for (int number = 0; number < std::ssize(array.shape); ++number)
+    walks.push_back({.point = number, .origin = array.origins[number]});
 }
 
 Step connect(Step step, const std::vector<Coordinate>& coordinates, const View& from, const View& to) {

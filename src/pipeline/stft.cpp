@@ -1,4 +1,5 @@
-#include <climits>
+#include <algorithm>
+#include <cmath>
 
 #include "pipeline/design.hpp"
 #include "pipeline/sequence.hpp"
@@ -22,11 +23,15 @@ struct Frames {
     return all;
   }
 
-  void attach_window(Staging& staging) const {
+  double peak() const {
+    return std::abs(std::ranges::max(stft.window, {}, [](double weight) { return std::abs(weight); }));
+  }
+
+  void attach_window(Staging& staging, double divisor = 1) const {
     staging.stages.weights = kernel::Multiplier::real;
     staging.weight_count = points;
-    staging.weight = [values = stft.window](std::int64_t point) {
-      return kernel::Complex<long double>{point < std::ssize(values) ? values[point] : 0, 0};
+    staging.weight = [values = stft.window, divisor](std::int64_t point) {
+      return kernel::Complex<long double>{point < std::ssize(values) ? values[point] / divisor : 0, 0};
     };
   }
 };
@@ -45,19 +50,21 @@ void add_analysis(Sequence& sequence, const Frames& frames, View signal, const O
 /// Each sample is gathered from the frames that cover it, so that no two threads add to one place.
 void add_synthesis(Sequence& sequence, const Frames& frames, const Operand& spectra, const Operand& signal) {
   const Stft& stft = frames.stft;
-  const Operand pieces = sequence.hold(joined(stft.batch, {frames.count(), frames.points}), !stft.is_complex, stft.precision);
+  const Operand pieces =
+      sequence.hold(joined(stft.batch, {frames.count(), frames.points}), !stft.is_complex, stft.precision);
   const Step step{.kind = stft.is_complex ? Kind::complex_to_complex : Kind::complex_to_real,
                   .precision = stft.precision,
                   .direction = Direction::inverse,
-                  .scale = 1 / static_cast<double>(frames.points),
+                  .scale = 1 / static_cast<double>(frames.points) / frames.peak(),
                   .takes_scale = true};
   sequence.steps.push_back(connect(step, frames.coordinates(), spectra, pieces));
 
-  View row(plain_operand(pieces.slot, joined(stft.batch, {frames.count() * frames.points}), !stft.is_complex, stft.precision));
+  View row(plain_operand(pieces.slot, joined(stft.batch, {frames.count() * frames.points}), !stft.is_complex,
+                         stft.precision));
   row.walks.back() = {.point = frames.time, .hop = stft.hop, .origin = frames.margin};
   row.array.staging.stages.fold = {
-      .kind = kernel::Fold::Kind::overlap, .a = {.step = static_cast<int>(frames.points)}, .turn = frames.window};
-  frames.attach_window(row.array.staging);
+      .kind = kernel::Fold::Kind::overlap, .turn = frames.window, .frame_points = frames.points};
+  frames.attach_window(row.array.staging, frames.peak());
   sequence.steps.push_back(connect({.precision = stft.precision}, batch_of(signal.shape), row, signal));
 }
 
@@ -69,11 +76,15 @@ Design design(const Stft& stft, Backend& backend) {
   check_lengths({stft.samples}, "signal", 1);
   check_lengths({frames.window}, "window", 1);
   check_lengths({stft.hop}, "hop", 1);
-  if (frames.points < frames.window || frames.points > INT_MAX) {
-    refuse("its FFT length must be from its window's, {}, to below 2^31, and is {}.", frames.window, frames.points);
+  if (frames.points < frames.window)
+    refuse("its FFT length of {} is less than its window's, {}.", frames.points, frames.window);
+  check_lengths({frames.points}, "FFT", 1);
+  if (frames.peak() == 0 || !std::ranges::all_of(stft.window, [](double weight) { return std::isfinite(weight); })) {
+    refuse("its window is all zeros, or not all finite.");
   }
   if (stft.samples + 2 * frames.margin < frames.window) {
-    refuse("its signal of {} samples is shorter than its window of {}. Centre the frames.", stft.samples, frames.window);
+    refuse("its signal of {} samples is shorter than its window of {}. Centre the frames.", stft.samples,
+           frames.window);
   }
   const Shape signal = joined(stft.batch, {stft.samples});
   const Shape spectra = joined(stft.batch, {frames.count(), stft.is_complex ? frames.points : halved(frames.points)});
@@ -81,7 +92,7 @@ Design design(const Stft& stft, Backend& backend) {
   Program main{.input = loaded(stft.load, forward ? signal : spectra, forward && !stft.is_complex, stft.precision),
                .output = stored(stft.store, forward ? spectra : signal, !forward && !stft.is_complex, stft.precision)};
   if (product(stft.batch) > 0) {
-    Sequence sequence{.entries = stft.batch.empty() ? 1 : stft.batch.front()};
+    Sequence sequence = Sequence::over(stft.batch);
     if (forward) {
       add_analysis(sequence, frames, main.input, main.output);
     } else {

@@ -41,9 +41,8 @@ std::string describe_port(const Port& port, bool copied, std::string_view verb) 
   return fmt::format("{} {}{}{}{}{}{}{}", verb, values.at(static_cast<std::size_t>(port.values)),
                      kernel::is_narrow(port.medium) ? " in 16 bits" : "",
                      port.medium == kernel::Medium::callback ? " by callback" : "",
-                     port.medium == kernel::Medium::staged ? " in stages" : "",
-                     port.twiddle ? " with twiddles" : "", port.chirp ? " with Bluestein's chirp" : "",
-                     copied ? " through shared memory" : "");
+                     port.medium == kernel::Medium::staged ? " in stages" : "", port.twiddle ? " with twiddles" : "",
+                     port.chirp ? " with Bluestein's chirp" : "", copied ? " through shared memory" : "");
 }
 
 std::string_view name_of(const Sweep& sweep, const kernel::Shape& shape, const Port& port, Role role) {

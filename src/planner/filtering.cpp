@@ -80,7 +80,8 @@ std::vector<Axis> filter_order_of(const Recipe& recipe) {
       }
       for (const kernel::LineAxis& axis : job.lines) {
         if (axis.position_stride == 0) continue;
-        order.push_back({axis.length, axis.position_stride, axis.filter_stride * shape.filter_weight(shape.digit_count)});
+        order.push_back(
+            {axis.length, axis.position_stride, axis.filter_stride * shape.filter_weight(shape.digit_count)});
       }
     }
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <numeric>
 #include <utility>
 
 #include "planner/sweeps.hpp"
@@ -62,10 +61,6 @@ Job later_pass(const Job& whole, const Scratch& scratch, const Factors& factors,
 }
 
 }  // namespace
-
-std::int64_t product(const Factors& factors) {
-  return std::accumulate(factors.begin(), factors.end(), std::int64_t{1}, std::multiplies{});
-}
 
 std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, const GpuModel& gpu,
                                     const std::function<std::optional<Sweep>(const Factors&)>& plan) {

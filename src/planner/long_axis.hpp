@@ -7,12 +7,11 @@
 
 #include "planner/gpu_model.hpp"
 #include "planner/recipe.hpp"
+#include "support/integers.hpp"
 
 namespace fusefft::planner {
 
 using Factors = std::vector<std::int64_t>;
-
-std::int64_t product(const Factors& factors);
 
 /// The best sweep that `plan` makes of the most even ways to write a smooth length as two or more factors.
 std::optional<Sweep> best_factoring(std::int64_t length, Precision precision, const GpuModel& gpu,

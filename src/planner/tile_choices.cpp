@@ -50,7 +50,10 @@ struct Choices {
     Shape wide = direct;
     set_lines(wide, warp_size);
     const auto worth_copying = [&](Side side) {
-      return can_copy(job, side) && direct_run_bytes(job, wide, side) < long_run_bytes;
+      // A cluster's input is prefetched, and on an H100 a copy step was mostly slower than runs of two sectors.
+      const bool is_prefetched = side == Side::input && job.meeting == kernel::Meeting::cluster;
+      return can_copy(job, side) &&
+             direct_run_bytes(job, wide, side) < (is_prefetched ? 2 * sector_bytes : long_run_bytes);
     };
     const bool input = worth_copying(Side::input);
     const bool must_copy = writes_rows_of_bins(direct) && can_copy(job, Side::output);

@@ -66,8 +66,9 @@ void check_access(const Problem& problem, const Access& access, std::string_view
   if (narrow && problem.precision != Precision::float32) refuse("has 16 bits, which go with float32 arithmetic only.");
   if (!access.callback) return;
   if (!is_function_name(access.callback->name)) {
-    refuse(fmt::format("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.",
-                       access.callback->name));
+    refuse(
+        fmt::format("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.",
+                    access.callback->name));
   }
   constexpr int most_shared_bytes = 16 << 10;
   if (access.callback->most_shared_bytes < 0 || access.callback->most_shared_bytes > most_shared_bytes) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <numeric>
+#include <vector>
 
 namespace fusefft {
 
@@ -13,6 +16,10 @@ constexpr Integer divide_up(Integer value, Integer divisor) {
 template <class Integer>
 constexpr Integer round_up(Integer value, Integer multiple) {
   return divide_up(value, multiple) * multiple;
+}
+
+inline std::int64_t product(const std::vector<std::int64_t>& factors) {
+  return std::accumulate(factors.begin(), factors.end(), std::int64_t{1}, std::multiplies{});
 }
 
 /// How many of `count` things to take at a time, so that a turn has at most `share` of them and all are about equal.

@@ -70,9 +70,9 @@ TEST_F(PipelinesOnGpu, TakeNewArgumentsAtEachExecution) {
 }
 
 TEST_F(PipelinesOnGpu, AFilterMayChangeBetweenExecutionsInAGraph) {
-  fusefft::Pipeline plan(Convolution{.signal = {300, 200}, .filter = {1, 1}, .signal_batch = {4}});
+  fusefft::Pipeline plan(Convolution{.signal = {300, 200}, .filter = {2, 2}, .mode = Mode::same, .signal_batch = {4}});
   const auto values = random_values<float>(plan.output_size());
-  const Buffer taps(std::vector{4.0F, 0.25F});
+  const Buffer taps(std::vector<float>{4, 0, 0, 0, 0.25, 0, 0, 0});
   const Buffer input(values);
   Buffer<float> louder(values.size());
   Buffer<float> output(values.size());
@@ -80,7 +80,7 @@ TEST_F(PipelinesOnGpu, AFilterMayChangeBetweenExecutionsInAGraph) {
   run_as_graph(stream.handle, [&] {
     plan.set_filter(taps.data(), {.stream = stream.handle});
     plan.execute(input, louder, {.stream = stream.handle});
-    plan.set_filter(taps.data() + 1, {.stream = stream.handle});
+    plan.set_filter(taps.data() + 4, {.stream = stream.handle});
     plan.execute(louder, output, {.stream = stream.handle});
   });
   EXPECT_THAT(output.to_vector(), testing::Pointwise(testing::FloatNear(1e-5F), values));

@@ -26,22 +26,30 @@ Code source_for(Side side, bool is_real, Precision precision) {
   const std::string real = precision == f32 ? "float" : "double";
   const std::string type = real + (is_real ? "" : "2");
   const std::string product = is_real ? "value * factor" : "{value.x * factor, value.y * factor}";
-  const std::string head = side == Side::input
-                               ? fmt::format("{0} load(const {0}* data, Element at, int modulus, double gain) {{\n  const {0} value = data[at.offset];", type)
-                               : fmt::format("void store({0}* data, Element at, {0} value, int modulus, double gain) {{", type);
+  const std::string head =
+      side == Side::input
+          ? fmt::format(
+                "{0} load(const {0}* data, Element at, int modulus, double gain) {{\n  const {0} value = "
+                "data[at.offset];",
+                type)
+          : fmt::format("void store({0}* data, Element at, {0} value, int modulus, double gain) {{", type);
   return {.source = fmt::format(R"({}
   long sum = 0;
   for (int axis = 0; axis < 8; ++axis) sum += at.index[axis] * (axis + 1);
   const {} factor = gain * (1 + sum % modulus);
   {} {};
-}})", head, real, side == Side::input ? "return" : "data[at.offset] =", product),
+}})",
+                                head, real, side == Side::input ? "return" : "data[at.offset] =", product),
           .parameters = parameters<int, double>()};
 }
 
 /// An array on the back end.
 struct Array {
-  Array(Backend& backend, const Shape& shape, const Shape& strides, bool is_real, Precision precision, Storage storage, int guard_bytes)
-      : elements(shape, strides, is_real, precision, storage), buffer(buffer_for(backend, {&elements}, guard_bytes)), tensor(shape) {}
+  Array(Backend& backend, const Shape& shape, const Shape& strides, bool is_real, Precision precision, Storage storage,
+        int guard_bytes)
+      : elements(shape, strides, is_real, precision, storage),
+        buffer(buffer_for(backend, {&elements}, guard_bytes)),
+        tensor(shape) {}
 
   void fill(Backend& backend, std::mt19937_64& random) {
     std::uniform_real_distribution<double> uniform(-1, 1);
@@ -60,8 +68,10 @@ struct Array {
 /// One side with its factors.
 struct End {
   End(Backend& backend, const pipeline::Operand& operand, const auto& stages, Precision precision, int guard_bytes)
-      : data(backend, operand.shape, stages.strides.empty() ? packed(operand.shape) : stages.strides, operand.is_real(), precision, stages.storage, guard_bytes),
-        factors(backend, stages.factors.shape, packed(stages.factors.shape), !stages.factors.is_complex, precision, Storage::full, guard_bytes),
+      : data(backend, operand.shape, stages.strides.empty() ? packed(operand.shape) : stages.strides, operand.is_real(),
+             precision, stages.storage, guard_bytes),
+        factors(backend, stages.factors.shape, packed(stages.factors.shape), !stages.factors.is_complex, precision,
+                Storage::full, guard_bytes),
         has_code(static_cast<bool>(stages.callable)),
         inputs{.factors = factors.buffer.address(), .arguments = {modulus, gain}} {}
 
@@ -71,7 +81,9 @@ struct End {
     return strides;
   }
 
-  Exact factor_at(const Shape& index) const { return factors.tensor.shape.empty() ? 1 : factors.tensor.broadcast_at(index); }
+  Exact factor_at(const Shape& index) const {
+    return factors.tensor.shape.empty() ? 1 : factors.tensor.broadcast_at(index);
+  }
   Exact code_at(const Shape& index) const { return has_code ? factor_of_code(index) : 1; }
 
   Tensor fill_and_load(Backend& backend, std::mt19937_64& random) {
@@ -110,7 +122,8 @@ double bound_of(const Operation& operation, const pipeline::Design& design, cons
   if (const auto* fft = std::get_if<Fft>(&operation)) lengths = fft->lengths;
   if (std::holds_alternative<Stft>(operation)) lengths = {static_cast<std::int64_t>(design.points)};
   if (const auto* dct = std::get_if<Dct>(&operation)) {
-    for (const std::int64_t length : dct->lengths) lengths.push_back(2 * length + (dct->type > 1 ? 0 : dct->is_sine * 4 - 2));
+    for (const std::int64_t length : dct->lengths)
+      lengths.push_back(2 * length + (dct->type > 1 ? 0 : dct->is_sine * 4 - 2));
   }
   if (const auto* convolution = std::get_if<Convolution>(&operation)) {
     for (std::size_t axis = 0; axis < convolution->signal.size(); ++axis) {
@@ -120,7 +133,8 @@ double bound_of(const Operation& operation, const pipeline::Design& design, cons
   }
   const double epsilon = accuracy_bound(design.precision, {1});
   const double linear = std::sqrt(transforms) * accuracy_bound(design.precision, lengths) + epsilon;
-  return (store.form == Form::power ? 2 : 1) * linear + (store.form == Form::decibels ? 8 * epsilon : 0) + rounding_of(store.storage);
+  return (store.form == Form::power ? 2 : 1) * linear + (store.form == Form::decibels ? 8 * epsilon : 0) +
+         rounding_of(store.storage);
 }
 
 }  // namespace
@@ -149,15 +163,18 @@ void add_code(Store& store, bool is_real, Precision precision) {
 }
 
 testing::AssertionResult run_pipeline(Backend& backend, const Operation& operation, int guard_bytes) {
-  const pipeline::Design design = std::visit([&](const auto& each) { return pipeline::design(each, backend); }, operation);
+  const pipeline::Design design =
+      std::visit([&](const auto& each) { return pipeline::design(each, backend); }, operation);
   const auto& [precision, points, main, filter] = design;
   const auto failure = [&] {
-    return testing::AssertionFailure() << fmt::format("operation {} from ({}) to ({}):\n{}", operation.index(), fmt::join(design.main.input.shape, ", "),
-                                                      fmt::join(design.main.output.shape, ", "), design.main.blueprint.description);
+    return testing::AssertionFailure() << fmt::format(
+               "operation {} from ({}) to ({}):\n{}", operation.index(), fmt::join(design.main.input.shape, ", "),
+               fmt::join(design.main.output.shape, ", "), design.main.blueprint.description);
   };
   const Store store = std::visit([](const auto& each) { return each.store; }, operation);
   const auto* convolution = std::get_if<Convolution>(&operation);
-  End input(backend, main.input, std::visit([](const auto& each) { return each.load; }, operation), precision, guard_bytes);
+  End input(backend, main.input, std::visit([](const auto& each) { return each.load; }, operation), precision,
+            guard_bytes);
   End taps(backend, filter.input, convolution != nullptr ? convolution->filter_load : Load{}, precision, guard_bytes);
   End output(backend, main.output, store, precision, guard_bytes);
   std::mt19937_64 random(input.data.tensor.values.size());
@@ -165,20 +182,28 @@ testing::AssertionResult run_pipeline(Backend& backend, const Operation& operati
   Tensor results = compute(operation, std::move(signal), taps.fill_and_load(backend, random));
   output.factors.fill(backend, random);
   // So that half precision neither overflows nor loses digits.
-  const long double largest = std::abs(std::ranges::max(results.values, {}, [](Exact value) { return std::abs(value); }));
+  const long double largest =
+      std::abs(std::ranges::max(results.values, {}, [](Exact value) { return std::abs(value); }));
   const double scale = largest > 0 ? std::ldexp(1.0, 1 - std::ilogb(largest)) : 1;
   for (Exact& value : results.values) value *= scale;
   const auto* fft = std::get_if<Fft>(&operation);
   const Tensor expected = after_store(results, output, store.form, fft != nullptr ? fft->summed : std::nullopt);
-  if (expected.shape != main.output.shape) return failure() << fmt::format("it should be ({})", fmt::join(expected.shape, ", "));
+  if (expected.shape != main.output.shape)
+    return failure() << fmt::format("it should be ({})", fmt::join(expected.shape, ", "));
 
   const Mirrored spectra(backend, 0, filter.output.footprint().end, guard_bytes);
-  const auto run = [&](const pipeline::Program& program, const Executor& executor, const End& from, const Mirrored& to, double factor) {
+  const auto run = [&](const pipeline::Program& program, const Executor& executor, const End& from, const Mirrored& to,
+                       double factor) {
     const Mirrored work(backend, 0, static_cast<std::int64_t>(program.blueprint.work_bytes), guard_bytes);
     work.upload(backend);
     to.upload(backend);
-    executor.run({.input = from.data.buffer.address(), .output = to.address(), .work_area = work.address(), .scale = factor,
-                  .load_stages = &from.inputs, .store_stages = &output.inputs, .filter = spectra.address()});
+    executor.run({.input = from.data.buffer.address(),
+                  .output = to.address(),
+                  .work_area = work.address(),
+                  .scale = factor,
+                  .load_stages = &from.inputs,
+                  .store_stages = &output.inputs,
+                  .filter = spectra.address()});
     const Bytes scratch = work.download(backend);
     EXPECT_TRUE(is_poison(std::span(scratch).first(guard_bytes)) && is_poison(std::span(scratch).last(guard_bytes)));
     return to.download(backend);
@@ -186,12 +211,14 @@ testing::AssertionResult run_pipeline(Backend& backend, const Operation& operati
   if (convolution != nullptr) run(filter, *filter.blueprint.build(), taps, spectra, 1);
   const std::unique_ptr<Executor> executor = main.blueprint.build();
   Bytes bytes = run(main, *executor, input, output.data.buffer, scale);
-  if (run(main, *executor, input, output.data.buffer, scale) != bytes) return failure() << "a second run gave other bits";
+  if (run(main, *executor, input, output.data.buffer, scale) != bytes)
+    return failure() << "a second run gave other bits";
 
   Tensor actual = output.data.tensor;
   actual.values = output.data.elements.read(bytes.data() + output.data.buffer.origin);
   if (store.form == Form::decibels) {
-    actual.for_each([&](const Shape& index, Exact& value) { value = std::pow(10, (value / output.code_at(index)).real() / 20); });
+    actual.for_each(
+        [&](const Shape& index, Exact& value) { value = std::pow(10, (value / output.code_at(index)).real() / 20); });
   }
   const double error = relative_error(actual.values, expected.values);
   const double bound = bound_of(operation, design, store);

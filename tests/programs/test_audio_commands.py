@@ -92,7 +92,9 @@ def test_convolves_each_channel_of_any_audio(fusefft, name, subtype, rate, chann
     soundfile.write(name, noise((5000, channels)) / 2, rate, subtype)
     soundfile.write("room.wav", noise((300, filters)), rate, "FLOAT")
     fusefft("convolve", name, "room.wav", "-o", "out.wav")
-    expected = scipy.signal.fftconvolve(*(soundfile.read(each, always_2d=True)[0] for each in (name, "room.wav")), axes=0)
+    expected = scipy.signal.fftconvolve(
+        *(soundfile.read(each, always_2d=True)[0] for each in (name, "room.wav")), axes=0
+    )
     actual, actual_rate = soundfile.read("out.wav", always_2d=True)
     assert (actual_rate, actual.shape) == (rate, expected.shape)
     # Decoders of lossy formats differ in their last digits.
@@ -117,6 +119,7 @@ def test_takes_an_array_as_the_filter_of_audio(fusefft):
         (["convolve", "stereo.wav", "three.wav", "-o", "out.wav"], "as many channels"),
         (["convolve", "stereo.wav", "stereo.wav", "-o", "out.flac"], "past its full scale"),
         (["convolve", "stereo.wav", "stereo.wav", "-o", "out.txt"], ".wav"),
+        (["convolve", "stereo.wav", "wide.npy", "-o", "out.wav"], "Transpose it"),
         (["convolve", "row.npy", "row.npy", "-o", "out.wav"], "no sample rate"),
         (["convolve", "wide.npy", "row.npy", "-o", "out.npy"], "as many axes"),
         (["convolve", "wide.npy", "tall.npy", "-o", "out.npy", "--mode", "valid"], "no valid result"),
@@ -130,7 +133,12 @@ def test_takes_an_array_as_the_filter_of_audio(fusefft):
     ],
 )
 def test_says_what_is_wrong(refusal, tmp_path, words, reason):
-    for name, shape, rate in [("stereo", (500, 2), 8000), ("fast", 9, 16000), ("three", (9, 3), 8000), ("empty", 0, 8000)]:
+    for name, shape, rate in [
+        ("stereo", (500, 2), 8000),
+        ("fast", 9, 16000),
+        ("three", (9, 3), 8000),
+        ("empty", 0, 8000),
+    ]:
         soundfile.write(f"{name}.wav", noise(shape), rate)
     soundfile.write("nan.wav", [0, np.nan], 8000, "FLOAT")
     soundfile.write("cut.flac", noise(50000), 8000)
@@ -141,7 +149,9 @@ def test_says_what_is_wrong(refusal, tmp_path, words, reason):
     assert reason in refusal(*words)
 
 
-@pytest.mark.parametrize("words", [["convolve", "long.wav", "filter.npy", "-o", "out.wav"], ["spectrogram", "long.wav", "-o", "out.png"]])
+@pytest.mark.parametrize(
+    "words", [["convolve", "long.wav", "filter.npy", "-o", "out.wav"], ["spectrogram", "long.wav", "-o", "out.png"]]
+)
 def test_a_long_file_takes_no_more_memory_and_shows_progress_on_a_terminal(build, fusefft, words):
     np.save("filter.npy", noise(100, "f4"))
     peaks = []
@@ -162,7 +172,9 @@ def test_a_long_file_takes_no_more_memory_and_shows_progress_on_a_terminal(build
     assert fusefft(*words).stderr == ""
 
 
-@pytest.mark.parametrize(("rate", "channels", "seconds", "window"), [(8000, 1, 2, 1024), (44100, 3, 30, 4096), (96000, 2, 0.1, 256)])
+@pytest.mark.parametrize(
+    ("rate", "channels", "seconds", "window"), [(8000, 1, 2, 1024), (44100, 3, 30, 4096), (96000, 2, 0.1, 256)]
+)
 def test_a_spectrogram_has_each_tone_at_its_time_and_pitch(fusefft, rate, channels, seconds, window):
     time = np.arange(int(rate * seconds)) / rate
     samples = np.zeros((len(time), channels))
@@ -175,6 +187,17 @@ def test_a_spectrogram_has_each_tone_at_its_time_and_pitch(fusefft, rate, channe
     np.testing.assert_allclose(rows[280:], 384, atol=3)
     for margin in (np.s_[:, :35], np.s_[585:, :], np.s_[:, -30:]):
         assert picture[margin].min() < 1, "an axis has no label"
+
+
+def test_an_interrupted_run_leaves_nothing(build, fusefft, tmp_path):
+    soundfile.write("in.wav", noise(8_000_000), 8000)
+    np.save("filter.npy", noise(50_000))
+    words = ["convolve", "in.wav", "filter.npy", "-o", "out.wav", "--device", "cpu"]
+    with subprocess.Popen([build / "bin/fusefft", *words]) as process:
+        while process.poll() is None and len(os.listdir(tmp_path)) == 2:
+            pass
+        process.terminate()
+    assert (process.returncode, sorted(os.listdir(tmp_path))) == (-15, ["filter.npy", "in.wav"])
 
 
 @pytest.mark.parametrize("samples", [1, 5000])

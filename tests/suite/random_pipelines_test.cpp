@@ -24,8 +24,7 @@ class OperationMaker {
     if (pick({true, true, false})) fft.input_parts = parts(fft.lengths, fft.kind == c2r);
     if (pick({true, true, false})) fft.output_parts = parts(fft.lengths, fft.kind == r2c);
     if (pick({true, false, false})) {
-      const std::int64_t terms =
-          between(1, std::clamp<std::int64_t>(most_points_ / pipeline::product(fft.lengths), 2, 300));
+      const std::int64_t terms = between(1, std::clamp<std::int64_t>(most_points_ / product(fft.lengths), 2, 300));
       fft.summed = static_cast<int>(between(0, std::ssize(fft.batch)));
       fft.batch.insert(fft.batch.begin() + *fft.summed, terms);
       fft.store.form = Form::power;
@@ -85,7 +84,7 @@ class OperationMaker {
   template <class Each>
   Each with_stages(Each each) {
     pipeline::Design bare = pipeline::design(each, backend_);
-    if (pipeline::product(bare.main.output.shape) < 100) {
+    if (product(bare.main.output.shape) < 100) {
       if constexpr (std::is_same_v<Each, Convolution>) {
         each.signal_batch = {100};
         each.filter_batch = {100};

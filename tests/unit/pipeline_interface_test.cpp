@@ -95,6 +95,40 @@ TEST(Pipelines, TheInverseShortTimeTransformUndoesTheForwardOne) {
   EXPECT_THAT(result_of(stft, spectra), Pointwise(DoubleNear(1e-14), signal));
 }
 
+TEST(Pipelines, TheFarTailsOfAWindowGiveZerosAndNotNoise) {
+  for (const double height : {1.0, 1e-25}) {
+    Stft stft{.samples = 1024, .window = std::vector<double>(256), .hop = 16, .centred = false};
+    for (int n = 0; n < 256; ++n) stft.window[n] = height * std::exp(-std::pow((n - 128) / 12.0, 2) / 2);
+    const auto signal = random_values<float>(1024);
+    const Pipeline forward(stft, on_cpu);
+    std::vector<std::complex<float>> spectra(forward.output_size());
+    forward.execute(signal.data(), spectra.data());
+    stft.direction = Direction::inverse;
+    std::vector<float> back(1024);
+    Pipeline(stft, on_cpu).execute(spectra.data(), back.data());
+    for (int n = 0; n < 1024; ++n) EXPECT_NEAR(back[n], n < 71 || n > 953 ? 0 : signal[n], 0.01) << n;
+  }
+}
+
+TEST(Pipelines, NothingSpreadsAlongAnAxisOfOneTap) {
+  const std::vector<double> columns =
+      result_of(Convolution{.precision = f64, .signal = {2, 3}, .filter = {2, 1}}, {NAN, 1e30, 1, 0, 0, 2}, {1, 10});
+  EXPECT_THAT((std::vector{columns[2], columns[5], columns[8]}), is_near({1, 12, 20}));
+  const std::vector<double> scaled =
+      result_of(Convolution{.precision = f64, .signal = {2}, .filter = {1}}, {NAN, 2}, {3});
+  EXPECT_EQ(scaled[1], 6);
+}
+
+TEST(Pipelines, TheWorkAreaDoesNotGrowWithALargeBatch) {
+  const auto bytes = [](const Shape& signals, const Shape& filters) {
+    const Convolution convolution{
+        .signal = {200, 200}, .filter = {100, 100}, .signal_batch = signals, .filter_batch = filters};
+    return Pipeline(convolution, {.device = Device::cpu, .own_work_area = false}).work_area_bytes();
+  };
+  EXPECT_LT(bytes({1, 500}, {}), 20 << 20);
+  EXPECT_LT(bytes({500}, {500}), 20 << 20);
+}
+
 TEST(Pipelines, ADoubleIsRoundedToSixteenBitsOnce) {
   // Just past halfway between two bfloat16 numbers, and exactly halfway as a float.
   const std::vector<std::complex<double>> input{{1 + 0x1p-8 + 0x1p-40, -1 - 0x1p-8 - 0x1p-40},
@@ -149,6 +183,7 @@ TEST(Pipelines, SayWhyTheyCannotBePlanned) {
       {Convolution{.signal = {8, 2}, .filter = {2, 8}, .mode = Mode::valid}, "no valid result"},
       {Convolution{.signal = {8}, .filter = {2}, .signal_batch = {2}, .filter_batch = {3}}, "cannot be broadcast"},
       {Stft{.samples = 8, .window = {1, 1, 1}, .hop = 1, .fft_length = 2}, "FFT length"},
+      {Stft{.samples = 8, .window = {0, 0}, .hop = 1}, "all zeros"},
       {Stft{.samples = 2, .window = {1, 1, 1}, .hop = 1, .centred = false}, "shorter than its window"}};
   const auto planning = [](const Operation& operation) {
     return [operation] { const Pipeline plan(operation, on_cpu); };

@@ -25,11 +25,6 @@ unsigned opaque(unsigned value) {
 
 inline Index opaque(Index value) { return value; }
 
-inline Index known_to_be_below(Index value, Index bound) {
-  if (value < 0 || value >= bound) __builtin_trap();
-  return value;
-}
-
 inline unsigned block_index() { return current_thread()->block; }
 inline void synchronize_block() { current_thread()->synchronize_block(); }
 inline void* shared_memory() { return current_thread()->shared_memory; }

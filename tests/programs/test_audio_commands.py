@@ -3,13 +3,13 @@
 import os
 import pty
 import subprocess
+from pathlib import Path
 
 import matplotlib.image
 import numpy as np
 import pytest
 import scipy.signal
-
-soundfile = pytest.importorskip("soundfile")
+import soundfile
 
 RANDOM = np.random.default_rng(1)
 PLOT = np.s_[40:552, 85:1085]
@@ -164,7 +164,7 @@ def test_a_long_file_takes_no_more_memory_and_shows_progress_on_a_terminal(build
         assert "%" in os.read(reader, 100).decode()
         peak = 0
         while process.poll() is None:
-            with open(f"/proc/{process.pid}/status") as status:
+            with Path(f"/proc/{process.pid}/status").open() as status:
                 peak = max([peak, *(int(line.split()[1]) for line in status if line.startswith("VmHWM"))])
         assert process.returncode == 0
         peaks.append(peak)
@@ -194,10 +194,10 @@ def test_an_interrupted_run_leaves_nothing(build, fusefft, tmp_path):
     np.save("filter.npy", noise(50_000))
     words = ["convolve", "in.wav", "filter.npy", "-o", "out.wav", "--device", "cpu"]
     with subprocess.Popen([build / "bin/fusefft", *words]) as process:
-        while process.poll() is None and len(os.listdir(tmp_path)) == 2:
+        while process.poll() is None and len(list(tmp_path.iterdir())) == 2:
             pass
         process.terminate()
-    assert (process.returncode, sorted(os.listdir(tmp_path))) == (-15, ["filter.npy", "in.wav"])
+    assert (process.returncode, sorted(path.name for path in tmp_path.iterdir())) == (-15, ["filter.npy", "in.wav"])
 
 
 @pytest.mark.parametrize("samples", [1, 5000])

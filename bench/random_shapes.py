@@ -30,7 +30,7 @@ def is_prime(length: int) -> bool:
 
 def length_between(least: int, most: int, suits: Callable[[int], bool] = is_smooth) -> int:
     """The first that suits, from a start that is uniform in the logarithm."""
-    length = round(least * (most / least) ** random.random())
+    length = round(least * math.pow(most / least, random.random()))
     while not suits(length):
         length += 1
     return length

@@ -105,7 +105,7 @@ bool measure(const std::vector<Shape>& shapes, int count, const std::string& pat
   for (const Race& race : in_parallel(preparations)) {
     for (const planner::Recipe& recipe : race.recipes) {
       try {
-        file << row_of(race.label, track.microseconds_of(race, recipe), recipe, device->model()) << std::endl;
+        file << row_of(race.label, track.microseconds_of(race, recipe), recipe, device->model()) << '\n' << std::flush;
       } catch (const std::runtime_error& error) {
         fmt::print("FAILED: {}\n", error.what());
         all_agreed = false;

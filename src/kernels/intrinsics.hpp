@@ -146,10 +146,11 @@ FUSEFFT_INLINE void count_as_done(unsigned* counter) {
 
 FUSEFFT_INLINE void wait_for_count(const unsigned* counter, unsigned count) {
   unsigned seen = 0;
-  for (unsigned tries = 0; seen < count; ++tries) {
+  for (unsigned tries = 0;; ++tries) {
     // After minutes, another launch must have cleared the counters, in a work area that the two should not have shared.
     if (tries == 1U << 29) __trap();
     asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+    if (seen >= count) return;
   }
 }
 

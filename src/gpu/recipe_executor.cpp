@@ -124,10 +124,9 @@ class RecipeExecutor final : public Executor {
     std::vector<Table> tables = {};
   };
 
-  ReadyTrip prepare(const Trip& trip, std::shared_ptr<const Kernel> kernel, TableStore& tables) const {
-    ReadyTrip ready{.kernel = std::move(kernel),
-                    .launch = {static_cast<unsigned>(trip.blocks()), trip.shared_bytes()},
-                    .arguments = {}};
+  ReadyTrip prepare(const Trip& trip, const std::shared_ptr<const Kernel>& kernel, TableStore& tables) const {
+    ReadyTrip ready{
+        .kernel = kernel, .launch = {static_cast<unsigned>(trip.blocks()), trip.shared_bytes()}, .arguments = {}};
     for (std::size_t index = 0; index < trip.passes.size(); ++index) {
       const planner::Pass& pass = trip.passes[index];
       PassArguments& arguments = ready.arguments.passes[index] = {arguments_of<Real>(pass)};

@@ -200,20 +200,19 @@ class Designer {
 
 }  // namespace
 
-Design design(const Convolution& given, Backend& backend) {
-  const auto [convolution, signal, filter, result] = arrange(given);
-  Design design{.precision = given.precision, .main = {signal.whole, result.whole}, .filter = {filter.whole}};
+Design design(const Convolution& convolution, Backend& backend) {
+  const auto [core, signal, filter, result] = arrange(convolution);
+  Design design{.precision = convolution.precision, .main = {signal.whole, result.whole}, .filter = {filter.whole}};
   if (product(result.whole.shape) == 0) return design;
 
-  const std::vector<Scheme> schemes = schemes_for(convolution);
+  const std::vector<Scheme> schemes = schemes_for(core);
   std::vector<Sequence> sequences;
   sequences.reserve(schemes.size());
   for (const Scheme& scheme : schemes) {
-    sequences.push_back(Designer(convolution, scheme).sequence(signal.arranged, result.arranged));
+    sequences.push_back(Designer(core, scheme).sequence(signal.arranged, result.arranged));
   }
   auto [blueprint, chosen] = plan_fastest(backend, sequences);
-  design.filter =
-      Designer(convolution, schemes[chosen]).filter_program(filter.arranged, blueprint.filter_order, backend);
+  design.filter = Designer(core, schemes[chosen]).filter_program(filter.arranged, blueprint.filter_order, backend);
   design.filter.input = filter.whole;
   design.main.blueprint = std::move(blueprint);
   return design;

@@ -35,7 +35,7 @@ Fold pair(kernel::Ramp a, kernel::Ramp b = {}, int sign = 1) { return {Fold::Kin
 
 /// Weight p is `factor` times root `first + step * p` of order 8n.
 End rotating(const Fold& fold, std::int64_t n, Weight factor, int first, int step) {
-  return {fold, Multiplier::complex, [=, roots = cpu::UnitRoots(8 * n)](std::int64_t point) {
+  return {fold, Multiplier::complex, [factor, roots = cpu::UnitRoots(8 * n), first, step](std::int64_t point) {
             return factor * roots.at<long double>(first + step * point);
           }};
 }

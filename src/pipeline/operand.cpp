@@ -162,8 +162,8 @@ Operand stored(const Store& store, const Shape& shape, bool has_real_values, Pre
   operand.staging.store = store.callable;
   equip(operand, store, precision, "output");
 
-  std::vector<Axis> axes;
-  for (std::size_t index = 0; index < shape.size(); ++index) axes.push_back({shape[index], 0, operand.strides[index]});
+  std::vector<Axis> axes(shape.size());
+  for (std::size_t index = 0; index < shape.size(); ++index) axes[index] = {shape[index], 0, operand.strides[index]};
   if (product(shape) > 0 && outputs_collide(axes)) {
     refuse(
         "its output strides put two results at one address. Spread them so that each steps over the ones inside it.");

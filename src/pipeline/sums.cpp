@@ -20,7 +20,7 @@ std::int64_t run_length(std::int64_t terms, std::int64_t results) {
 
 }  // namespace
 
-void add_sum(Sequence& sequence, const Step& step, std::vector<Coordinate> coordinates, View from, View to,
+void add_sum(Sequence& sequence, const Step& step, std::vector<Coordinate> coordinates, View from, const View& to,
              int summed) {
   const Operand& output = to.array;
   const std::int64_t terms = coordinates[summed].length;

@@ -55,10 +55,10 @@ bool can_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gp
 }
 
 Prefetch plan_prefetch(const Job& job, const kernel::Shape& shape, const GpuModel& gpu) {
-  if (!can_prefetch(job, shape, gpu)) return {};
+  const std::int64_t together_bytes = dense_span(job, shape) * element_bytes(job, shape.input);
+  if (together_bytes == 0 || !can_prefetch(job, shape, gpu)) return {};
   // Half a wave of blocks ahead was best on an H100 and an H200, for 1 to 16 resident blocks. Less is needed where that
   // much would not stay in the cache.
-  const std::int64_t together_bytes = dense_span(job, shape) * element_bytes(job, shape.input);
   const std::int64_t half_wave = gpu.multiprocessors * shape.resident_blocks / 2 / job.cluster.blocks;
   const std::int64_t ahead = std::max<std::int64_t>(1, std::min(half_wave, gpu.l2_bytes * 18 / 100 / together_bytes));
   // The range starts at the next multiple of 16, and must stay inside the tile.

@@ -107,7 +107,8 @@ Nesting nesting_of(const Job& job, Side side) {
 
 bool can_copy(const Job& job, Side side) {
   const kernel::Port& port = side == Side::input ? job.input : job.output;
-  return !port.twiddle && !port.chirp && !(port.inner && job.meeting == kernel::Meeting::cluster) &&
+  const bool is_inbox = port.inner && job.meeting == kernel::Meeting::cluster;
+  return !port.twiddle && !port.chirp && !is_inbox &&
          (job.position_stride == 0 || port.values != Values::half_spectrum);
 }
 

@@ -30,6 +30,16 @@ struct Run {
   bool aligned = false;
 };
 
+/// How many elements a tile has along an axis, at that axis's stride.
+std::int64_t evenly_spaced(const Job& job, const Shape& shape, const Port& port, int axis) {
+  if (axis == 0 && port.chirp) return std::min<std::int64_t>(port.reach, job.length);
+  const std::int64_t length = shape.stored_length(port, axis);
+  if (axis != line_axis) return length;
+  if (job.lines.empty()) return 1;
+  return std::min<std::int64_t>(
+      {length, job.fastest_lines().length, job.cluster.width > 1 ? job.cluster.width : length});
+}
+
 /// The longest contiguous piece of a tile or, given the digit of a butterfly, of what its threads touch at once.
 Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* along) {
   const Port& port = port_of(shape, side);
@@ -39,10 +49,7 @@ Run contiguous_run(const Job& job, const Shape& shape, Side side, const Digit* a
   bool growing = true;
   for (const int axis : nesting_of(job, side)) {
     if (axis != line_axis && axis >= shape.axis_count) continue;
-    std::int64_t length = shape.stored_length(port, axis);
-    if (axis == line_axis) length = job.lines.empty() ? 1 : std::min(length, job.fastest_lines().length);
-    if (axis == line_axis && job.cluster.width > 1) length = std::min<std::int64_t>(length, job.cluster.width);
-    if (axis == 0 && port.chirp) length = std::min<std::int64_t>(port.reach, job.length);
+    const std::int64_t length = evenly_spaced(job, shape, port, axis);
     const std::int64_t stride = std::abs(stride_of(job, axis, side));
     if (!growing || stride != run) {
       growing = growing && length == 1;

@@ -56,22 +56,38 @@ struct TaskCost {
   double shared_accesses = 0;
 };
 
+TaskCost cost_of_copy(const Shape& shape, int index, double conflicts) {
+  const Port& port = index == 0 ? shape.input : shape.output;
+  constexpr double scattered_conflicts = 3;
+  const int depth = shape.copy_depth(index);
+  const int divisions = shape.copies_along_digit(index) ? 0 : std::max(0, shape.line_axis_count - 1);
+  const double each = 4 + 10 * divisions + port_instructions(port) + (port.medium == kernel::Medium::staged ? 15 : 0);
+  return {.count = shape.copy_count(index),
+          .size = depth,
+          .instructions = 16 + 6 * shape.digit_count + depth * each,
+          .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
+}
+
+void add_port(TaskCost& cost, const Shape& shape, const Digit& digit, Side side, double arithmetic_weight) {
+  const Port& port = side == Side::input ? shape.input : shape.output;
+  const int size = cost.size;
+  const int elements = digit.real && port.values == Values::real ? digit.radix : size;
+  cost.instructions += finding_instructions(shape, port) + elements * port_instructions(port);
+  if (shape.is_inbox(port)) cost.shared_accesses += size;
+  if (shape.is_inbox(port) && side == Side::output && shape.cluster.blocks > 1) {
+    // Which block a value goes to takes a division, unless all threads find the same.
+    const bool is_fixed = digit.weight(port.domain) % shape.cluster.inbox_lines == 0;
+    cost.instructions += size * (is_fixed ? 4 : 7);
+  }
+  cost.shared_accesses += port.chirp ? size / 2.0 : 0;
+  if (port.twiddle) cost.instructions += arithmetic_weight * (8 * size + 12 * (3 + digit.twiddle_rows()));
+}
+
 TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, double conflicts) {
   const Step& step = shape.steps[index];
+  if (step.operation == Operation::copy) return cost_of_copy(shape, index, conflicts);
   const bool first = index == 0;
   const bool last = index + 1 == shape.step_count;
-  if (step.operation == Operation::copy) {
-    const Port& port = first ? shape.input : shape.output;
-    constexpr double scattered_conflicts = 3;
-    const int depth = shape.copy_depth(index);
-    return {.count = shape.copy_count(index),
-            .size = depth,
-            .instructions =
-                16 + 6 * shape.digit_count +
-                depth * (4 + 10 * (shape.copies_along_digit(index) ? 0 : std::max(0, shape.line_axis_count - 1)) +
-                         port_instructions(port) + (port.medium == kernel::Medium::staged ? 15 : 0)),
-            .shared_accesses = shape.rader ? depth * scattered_conflicts + 0.5 : depth * conflicts};
-  }
   const Digit& digit = shape.digits[step.digit];
   const int size = digit.extent();
   TaskCost cost{.count = shape.point_count() / size, .size = size};
@@ -80,20 +96,8 @@ TaskCost cost_of_task(const Shape& shape, int index, double arithmetic_weight, d
   cost.shared_accesses = (2 - (first ? 1 : 0) - (last ? 1 : 0)) * size * conflicts +
                          (digit.signal_weight > 1 ? digit.twiddle_rows() : 0) +
                          (step.operation == Operation::convolve ? size : 0);
-  for (const Side side : {Side::input, Side::output}) {
-    if (side == Side::input ? !first : !last) continue;
-    const Port& port = side == Side::input ? shape.input : shape.output;
-    const int elements = digit.real && port.values == Values::real ? digit.radix : size;
-    cost.instructions += finding_instructions(shape, port) + elements * port_instructions(port);
-    if (shape.is_inbox(port)) cost.shared_accesses += size;
-    if (shape.is_inbox(port) && side == Side::output && shape.cluster.blocks > 1) {
-      // Which block a value goes to takes a division, unless all threads find the same.
-      const bool is_fixed = digit.weight(port.domain) % shape.cluster.inbox_lines == 0;
-      cost.instructions += size * (is_fixed ? 4 : 7);
-    }
-    cost.shared_accesses += port.chirp ? size / 2.0 : 0;
-    if (port.twiddle) cost.instructions += arithmetic_weight * (8 * size + 12 * (3 + digit.twiddle_rows()));
-  }
+  if (first) add_port(cost, shape, digit, Side::input, arithmetic_weight);
+  if (last) add_port(cost, shape, digit, Side::output, arithmetic_weight);
   return cost;
 }
 

@@ -1,11 +1,11 @@
 // Your own code in place of a pipeline's reads or writes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -82,7 +82,7 @@ class Arguments {
   template <class... Types>
   Arguments(Types... values) : parameters_(detail::parameter_list<Types...>) {
     [[maybe_unused]] auto next = parameters_.begin();
-    (std::memcpy(&bytes_.at(next++->offset), static_cast<const void*>(&values), sizeof(decltype(values))), ...);
+    (std::ranges::copy(std::as_bytes(std::span(&values, 1)), &bytes_.at(next++->offset)), ...);
     if constexpr (sizeof...(Types) > 0) {
       static_assert(detail::parameter_list<Types...>.back().offset < int{detail::argument_bytes},
                     "arguments take at most 64 bytes: pass a pointer to the rest");

@@ -36,7 +36,7 @@ enum class Form { value, magnitude, power, decibels };
 
 /// A result is scaled, multiplied by its factor, given its form, and then written to its storage or by your code.
 struct Store {
-  Factors factors = {};
+  Factors factors = Factors();  // with braces, GCC 12 warns falsely wherever a Store is written inside an operation
   Form form = Form::value;
   Storage storage = Storage::full;
   Shape strides = {};

@@ -106,7 +106,8 @@ class Cluster {
 void run_grid(const Grid& grid, const std::function<void()>& kernel) {
   thread_local unsigned launches = 0;
   const bool backwards = ++launches % 2 == 0;
-  const std::size_t room = grid.blocks_wait ? (backwards ? 64 : 3) : 1;
+  const std::size_t room_to_wait = backwards ? 64 : 3;
+  const std::size_t room = grid.blocks_wait ? room_to_wait : 1;
   const unsigned clusters = grid.blocks / grid.cluster_blocks;
   std::list<Cluster> resident;
   for (unsigned started = 0; started < clusters || !resident.empty();) {

@@ -122,8 +122,8 @@ double bound_of(const Operation& operation, const pipeline::Design& design, cons
   if (const auto* fft = std::get_if<Fft>(&operation)) lengths = fft->lengths;
   if (std::holds_alternative<Stft>(operation)) lengths = {static_cast<std::int64_t>(design.points)};
   if (const auto* dct = std::get_if<Dct>(&operation)) {
-    for (const std::int64_t length : dct->lengths)
-      lengths.push_back(2 * length + (dct->type > 1 ? 0 : dct->is_sine * 4 - 2));
+    const int beyond = dct->is_sine ? 2 : -2;
+    for (const std::int64_t length : dct->lengths) lengths.push_back(2 * length + (dct->type > 1 ? 0 : beyond));
   }
   if (const auto* convolution = std::get_if<Convolution>(&operation)) {
     for (std::size_t axis = 0; axis < convolution->signal.size(); ++axis) {

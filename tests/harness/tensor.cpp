@@ -76,8 +76,8 @@ Tensor compute_one(const Convolution& convolution, Tensor& input, Tensor& filter
   const bool more_signals = convolution.signal_batch.size() > convolution.filter_batch.size();
   Shape shape = more_signals ? convolution.signal_batch : convolution.filter_batch;
   const Shape& other = more_signals ? convolution.filter_batch : convolution.signal_batch;
-  std::transform(other.rbegin(), other.rend(), shape.rbegin(), shape.rbegin(),
-                 [](auto a, auto b) { return std::max(a, b); });
+  const std::span<std::int64_t> shared = std::span(shape).last(other.size());
+  std::ranges::transform(other, shared, shared.begin(), std::ranges::max);
   const std::size_t rank = shape.size();
   for (std::size_t axis = 0; axis < convolution.signal.size(); ++axis) {
     shape.push_back(convolution.signal[axis]);
@@ -183,7 +183,10 @@ void Tensor::for_each(const std::function<void(const Shape&, Exact&)>& visit) {
   Shape index(shape.size());
   for (Exact& value : values) {
     visit(index, value);
-    for (std::size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];) index[axis] = 0;
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+      if (++index[axis] < shape[axis]) break;
+      index[axis] = 0;
+    }
   }
 }
 

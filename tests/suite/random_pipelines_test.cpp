@@ -126,7 +126,7 @@ class OperationMaker {
     for (const std::int64_t& length : lengths) {
       const bool is_halved = is_half && &length == &lengths.back();
       const std::int64_t points = is_halved ? length / 2 + 1 : length;
-      const std::int64_t start = pick<std::int64_t>({0, between(0, points / 3)});
+      const auto start = pick<std::int64_t>({0, between(0, points / 3)});
       made.push_back({pick<std::int64_t>({0, between((points - start + 1) / 2, points - start)}), start,
                       !is_halved && pick({false, true})});
     }

@@ -29,6 +29,7 @@ auto is_near(const std::vector<double>& expected) { return Pointwise(DoubleNear(
 TEST(Pipelines, CosineAndSineTransformsGiveScipysNumbers) {
   const std::vector<double> input{1, 2, -3, 5};
   // Types 1 to 4; then the same with norm="ortho"; then both again for dst.
+  // NOLINTBEGIN(modernize-use-std-numbers): as SciPy printed them
   const std::vector<std::vector<double>> expected{{4, 1, 7, -14},
                                                   {10, -3.56420194, 9.89949494, -12.3002628},
                                                   {4.27971177, -2.46542091, 12.9507023, -10.7649931},
@@ -45,6 +46,7 @@ TEST(Pipelines, CosineAndSineTransformsGiveScipysNumbers) {
                                                   {0.970306818, 0.5, 4.19028694, -4.5},
                                                   {1.8107536, -0.0349243673, 2.96507563, -5.1892464},
                                                   {2.62743086, -1.57365075, 4.90863434, -2.35064657}};
+  // NOLINTEND(modernize-use-std-numbers)
   for (int turn = 0; turn < 16; ++turn) {
     Dct dct{.type = turn % 4 + 1,
             .is_sine = turn >= 8,

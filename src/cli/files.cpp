@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 namespace fusefft::cli {
 
@@ -56,6 +57,10 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
   if (fs::exists(old) && !fs::is_regular_file(old)) return write(path);  // a pipe or a device cannot be replaced
   const fs::path target = fs::weakly_canonical(path);
   const Draft draft(target.parent_path());
+  // A long result is on disk for a while, and should be as private as the file that it replaces.
+  if (fs::exists(old) && std::ofstream(draft.path)) {
+    fs::permissions(draft.path, old.permissions() | fs::perms::owner_read | fs::perms::owner_write);
+  }
   write(draft.path);
   if (fs::exists(old)) fs::permissions(draft.path, old.permissions());
   if (std::rename(draft.path.c_str(), target.c_str()) != 0) stop_writing(path);

@@ -200,6 +200,19 @@ def test_an_interrupted_run_leaves_nothing(build, fusefft, tmp_path):
     assert (process.returncode, sorted(path.name for path in tmp_path.iterdir())) == (-15, ["filter.npy", "in.wav"])
 
 
+def test_a_draft_is_as_private_as_the_file_that_it_replaces(build, fusefft, tmp_path):
+    soundfile.write("in.wav", noise(8_000_000), 8000)
+    np.save("filter.npy", noise(50_000))
+    (tmp_path / "out.wav").touch(0o600)
+    words = ["convolve", "in.wav", "filter.npy", "-o", "out.wav", "--device", "cpu"]
+    modes = []
+    with subprocess.Popen([build / "bin/fusefft", *words], umask=0o022) as process:
+        while process.poll() is None and not modes:
+            modes = [path.stat().st_mode & 0o777 for path in tmp_path.glob(".*") if path.stat().st_size > 0]
+        process.terminate()
+    assert modes == [0o600]
+
+
 @pytest.mark.parametrize("samples", [1, 5000])
 def test_draws_silence(fusefft, samples):
     soundfile.write("silence.wav", np.zeros(samples), 8000)

@@ -40,9 +40,10 @@ class Entry:
     shape: Shape
     work_bytes: int
     bytes: int
+    is_like_input: bool  # which makes the result quicker to allocate
     last_use: int = 0
+    alias: tuple[Any, ...] = ()  # a second key, which a framework can make quicker than the first
     new_tensor: Callable[[], Any] | None = None  # for the result, once PyTorch has used the plan
-    is_like_input: bool = False  # which makes the result quicker still to allocate
 
 
 class CacheInfo(NamedTuple):
@@ -60,6 +61,7 @@ class PlanCache:
 
     def __init__(self, max_bytes: int) -> None:
         self._entries: dict[tuple[Any, ...], Entry] = {}
+        self._aliases: dict[tuple[Any, ...], Entry] = {}
         self._lock = threading.RLock()
         self._bytes = self._hits = self._misses = 0
         self.max_bytes = max_bytes
@@ -91,21 +93,33 @@ class PlanCache:
         """Drops every plan and resets the counts."""
         with self._lock:
             self._entries.clear()
+            self._aliases.clear()
             self._bytes = self._hits = self._misses = 0
 
     def find(self, job: Job, inputs: tuple[Any, ...], output: tuple[Any, ...] | None = None) -> Entry:
         """The plan for arrays of these layouts, made if need be. Without `output`, that is packed."""
-        if entry := self.peek(job, inputs, output):
+        key = _key(job, inputs, output)
+        if entry := self._entries.get(key):
+            self._hits += 1
+            entry.last_use = self._hits + self._misses
             return entry
-        entry = _make(job, [Layout(*layout) for layout in inputs], Layout(*output) if output else None)
-        return self._add((type(job), job, inputs, output, default_threads()), entry)
+        return self._add(key, _make(job, [Layout(*layout) for layout in inputs], Layout(*output) if output else None))
 
-    def peek(self, job: Job, inputs: tuple[Any, ...], output: tuple[Any, ...] | None = None) -> Entry | None:
+    def recall(self, alias: tuple[Any, ...]) -> Entry | None:
         """It takes no lock and changes no order, since it has to be as quick as a framework's own call."""
-        if entry := self._entries.get((type(job), job, inputs, output, default_threads())):
+        if entry := self._aliases.get(alias):
             self._hits += 1
             entry.last_use = self._hits + self._misses
         return entry
+
+    def recall_as(self, alias: tuple[Any, ...], job: Job, source: tuple[Any, ...]) -> Entry | None:
+        """This plan, if it is here, which then answers to the alias. Each has only one, so they are bounded too."""
+        with self._lock:
+            if entry := self._entries.get(_key(job, (source,), None)):
+                self._aliases.pop(entry.alias, None)
+                entry.alias = alias
+                self._aliases[alias] = entry
+            return self.recall(alias)
 
     def _add(self, key: tuple[Any, ...], entry: Entry) -> Entry:
         with self._lock:
@@ -125,7 +139,12 @@ class PlanCache:
             if self._bytes <= self._max_bytes * 7 // 8:
                 break
             del self._entries[key]
+            self._aliases.pop(entry.alias, None)
             self._bytes -= entry.bytes
+
+
+def _key(job: Job, inputs: tuple[Any, ...], output: tuple[Any, ...] | None) -> tuple[Any, ...]:
+    return type(job), job, inputs, output, default_threads()
 
 
 def _make(job: Job, inputs: list[Layout], output: Layout | None) -> Entry:
@@ -133,8 +152,10 @@ def _make(job: Job, inputs: list[Layout], output: Layout | None) -> Entry:
     if any(layout.gpu != gpu for layout in (*inputs, output or inputs[0])):
         raise ValueError("the arrays are on different devices. Move them to one.")
     dtype, shape = job.result(inputs)
-    plan = job.plan(inputs, output or packed(dtype, gpu, shape))
-    return Entry(plan, plan.run, gpu, dtype, shape, plan.work_bytes, plan.table_bytes + _BYTES_OF_ANY_PLAN)
+    output = output or packed(dtype, gpu, shape)
+    plan = job.plan(inputs, output)
+    held = plan.table_bytes + _BYTES_OF_ANY_PLAN
+    return Entry(plan, plan.run, gpu, dtype, shape, plan.work_bytes, held, output == inputs[0])
 
 
 plan_cache = PlanCache(256 << 20)

@@ -25,12 +25,13 @@ class _Callback:
     cache: PlanCache
 
     def __call__(self, context: Any, outputs: Sequence[Any], *buffers: Any) -> None:
-        output, work, *inputs = (_native.Array(buffer.__dlpack__()) for buffer in (*outputs, *buffers))
+        arrays = [_native.Array(buffer.__dlpack__()) for buffer in (*outputs, *buffers)]
+        output, work, *inputs = (array.address for array in arrays)
         gpu = self.layouts[0].gpu
-        if work.layout[1] != gpu:
+        if arrays[0].layout[1] != gpu:
             raise ValueError("this was traced for JAX's default device, and runs on another. Use jax.default_device.")
         stream = 0 if gpu == NO_GPU else context.stream
-        self.cache.find(self.job, self.layouts).run(stream, work.address, output.address, *inputs, *self.numbers)
+        self.cache.find(self.job, self.layouts).run(stream, work, output, *inputs, *self.numbers)
 
 
 def _gpu_of(x: Any) -> int:

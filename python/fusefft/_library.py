@@ -13,6 +13,7 @@ from ._layout import NO_GPU, Layout, Shape, is_complex
 _captured: set[Entry] = set()
 _SMALL_SCRATCH = 120 << 10  # on the host, this much comes far quicker from malloc
 _layout_of = operator.attrgetter("layout")
+_address_of = operator.attrgetter("address")
 
 
 class Library(abc.ABC):
@@ -39,7 +40,7 @@ class Library(abc.ABC):
         numbers: tuple[Any, ...] = (),
         cache: PlanCache = plan_cache,
     ) -> Any:
-        """The job's plan is given the arrays and then the numbers."""
+        """The job's plan is given the arrays' addresses and then the numbers."""
 
     @abc.abstractmethod
     def layout_of(self, x: Any) -> Layout: ...
@@ -104,17 +105,18 @@ class MutableLibrary(Library):
             self.note_write(out)
         else:
             return self.filled(out, self.run(job, arrays, None, numbers, cache))
-        self.launch(entry, address, *inputs, *numbers)
+        stream, _scratch, work = self.ready(entry)
+        entry.run(stream, work, address, *map(_address_of, inputs), *numbers)
         return out
 
-    def launch(self, entry: Entry, output: int, *inputs: Any) -> None:
+    def ready(self, entry: Entry) -> tuple[int, Any, int]:
+        """The stream to run a plan on, the scratch to hold meanwhile, and its address."""
         stream = 0 if entry.gpu == NO_GPU else self.stream(entry.gpu)
         if stream and self.is_capturing(entry.gpu):
             _captured.add(entry)
-        work = 0
         if entry.work_bytes > (_SMALL_SCRATCH if entry.gpu == NO_GPU else 0):
-            _scratch, work = self.allocate(entry.gpu, (entry.work_bytes,), "uint8")
-        entry.run(stream, work, output, *inputs)
+            return stream, *self.allocate(entry.gpu, (entry.work_bytes,), "uint8")
+        return stream, None, 0
 
     def filled(self, out: Any, result: Any) -> Any:
         self._check_output(out, self.dtype_of(result), tuple(result.shape))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,12 +23,11 @@ class _Loop:
     def explain(self) -> str:
         return f"{self.pipeline.explain()}for each index of {[length for length, *_ in self.dimensions]}\n"
 
-    def run(self, stream: int, work: int, output: int, *inputs: _native.Array) -> None:
+    def run(self, stream: int, work: int, output: int, *inputs: int) -> None:
         steps = np.array(self.dimensions)[:, 1:] * self.element_bytes
         for index in itertools.product(*(range(length) for length, *_ in self.dimensions)):
             *offsets, written = (index @ steps).tolist()
-            first, *taps = map(_native.Array.shifted, inputs, offsets)
-            self.pipeline.run(stream, work, output + written, first, taps[0] if taps else None)
+            self.pipeline.run(stream, work, output + written, *map(operator.add, inputs, offsets))
 
 
 def looped(pipeline: _native.Pipeline, dimensions: Sequence[Shape], *dtypes: str) -> Planned:

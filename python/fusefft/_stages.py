@@ -46,11 +46,11 @@ class Side(NamedTuple):
             for name, (_, offset) in zip(self.parameters, self.places(), strict=True)
         ]
 
-    def inputs(self, arrays: Iterator[_native.Array], numbers: Iterator[Any]) -> _native.Inputs:
-        factors = next(arrays) if self.has_factors else None
+    def inputs(self, addresses: Iterator[int], numbers: Iterator[Any]) -> _native.Inputs:
+        factors = next(addresses) if self.has_factors else 0
         values = b""
         for name, (dtype, offset) in zip(self.parameters, self.places(), strict=True):
-            value = next(arrays).address if name == POINTER else next(numbers)
+            value = next(addresses if name == POINTER else numbers)
             values = values.ljust(offset, b"\0") + dtype.type(value).tobytes()
         return _native.Inputs(factors, self.native_parameters(), values)
 
@@ -109,7 +109,7 @@ class _StagedPlan:
     def explain(self) -> str:
         return self.pipeline.explain()
 
-    def run(self, stream: int, work: int, output: int, source: _native.Array, *rest: Any) -> None:
-        arrays, numbers = iter(rest[: self.other_arrays]), iter(rest[self.other_arrays :])
-        load = self.job.load.inputs(arrays, numbers)
-        self.pipeline.run(stream, work, output, source, None, load, self.job.store.inputs(arrays, numbers))
+    def run(self, stream: int, work: int, output: int, source: int, *rest: Any) -> None:
+        addresses, numbers = iter(rest[: self.other_arrays]), iter(rest[self.other_arrays :])
+        load = self.job.load.inputs(addresses, numbers)
+        self.pipeline.run(stream, work, output, source, 0, load, self.job.store.inputs(addresses, numbers))

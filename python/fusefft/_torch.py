@@ -8,7 +8,7 @@ from torch.utils.dlpack import to_dlpack
 
 from . import _native
 from ._cache import Job, plan_cache
-from ._layout import NO_GPU, Shape, packed
+from ._layout import NO_GPU, Shape
 from ._library import MutableLibrary
 
 _is_transformed = torch._C._are_functorch_transforms_active  # by torch.func
@@ -72,18 +72,20 @@ class PyTorch(MutableLibrary):
         return _native.Array(to_dlpack(x), is_written)
 
     def repeat(self, job: Job, x: Any) -> Any:
-        if x.requires_grad or x.is_conj() or x.is_neg() or forward_ad._current_level >= 0:
+        if type(x) is not torch.Tensor or x.requires_grad or x.is_conj() or x.is_neg() or x._is_zerotensor():
             return None
-        if _is_transformed() or _is_traced() or _count_modes() or x._is_zerotensor():
+        if _is_transformed() or _is_traced() or _count_modes() or forward_ad._current_level >= 0:
             return None
-        source = _native.Array(to_dlpack(x))
-        if (entry := plan_cache.peek(job, (source.layout,))) is None:
+        # Asking the tensor takes half as long as borrowing it through DLPack.
+        alias = job, x.dtype, x.shape, x.stride(), x.device, _native.default_threads()
+        entry = plan_cache.recall(alias) or plan_cache.recall_as(alias, job, self.borrow(x).layout)
+        if entry is None:
             return None
         if entry.new_tensor is None:
             entry.new_tensor = _allocator(entry.gpu, entry.shape, entry.dtype)
-            entry.is_like_input = source.layout == packed(entry.dtype, entry.gpu, entry.shape)
-        result = torch.empty_like(x) if entry.is_like_input and type(x) is torch.Tensor else entry.new_tensor()
-        self.launch(entry, result.data_ptr(), source)
+        result = torch.empty_like(x) if entry.is_like_input else entry.new_tensor()
+        stream, _scratch, work = self.ready(entry)
+        entry.run(stream, work, result.data_ptr(), x.data_ptr())
         return result
 
     def stream(self, gpu: int) -> int:
@@ -91,8 +93,8 @@ class PyTorch(MutableLibrary):
         return torch._C._cuda_getCurrentRawStream(gpu)  # type: ignore[no-any-return]
 
     def is_capturing(self, gpu: int) -> bool:
-        if gpu == torch.cuda.current_device():
-            return bool(torch.cuda.is_current_stream_capturing())
+        if gpu == torch._C._cuda_getDevice():
+            return torch._C._cuda_isCurrentStreamCapturing()  # type: ignore[no-any-return]
         with torch.cuda.device(gpu):
             return self.is_capturing(gpu)
 

@@ -73,12 +73,6 @@ std::pair<const char*, const char*> Array::span() const {
   return {first, end};
 }
 
-Array Array::shifted(std::int64_t bytes) const {
-  Array copy = *this;
-  copy.shift_ += bytes;
-  return copy;
-}
-
 bool Array::may_overlap(const Array& other) const {
   if (bytes() == 0 || other.bytes() == 0) return false;
   return std::less{}(span().first, other.span().second) && std::less{}(other.span().first, span().second);
@@ -88,8 +82,7 @@ void bind_array(nb::module_& module) {
   nb::class_<Array>(module, "Array")
       .def(nb::init<nb::handle, bool>(), "source"_a, "is_written"_a = false)
       .def_prop_ro("layout", &Array::layout)
-      .def_prop_ro("address", [](const Array& array) { return reinterpret_cast<std::uintptr_t>(array.data()); })
-      .def("shifted", &Array::shifted)
+      .def_prop_ro("address", &Array::address)
       .def("may_overlap", &Array::may_overlap);
 }
 

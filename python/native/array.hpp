@@ -17,15 +17,12 @@ class Array {
   /// @throws nb::python_error  A BufferError, if DLPack cannot describe it or it is not on the CPU or a CUDA GPU.
   Array(nb::handle source, bool is_written);
 
-  void* data() const { return static_cast<char*>(const_cast<void*>(array_.data())) + shift_; }
+  std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(array_.data()); }
   std::size_t bytes() const { return array_.nbytes(); }
   int gpu() const;
 
   /// All that a plan depends on, as a key: the dtype's name, the GPU, the shape and the strides.
   nb::tuple layout() const;
-
-  /// The same, but with `data()` so many bytes further on.
-  Array shifted(std::int64_t bytes) const;
 
   /// False only if they certainly share no memory.
   bool may_overlap(const Array& other) const;
@@ -35,7 +32,6 @@ class Array {
   std::pair<const char*, const char*> span() const;
 
   nb::ndarray<nb::ro> array_;
-  std::int64_t shift_ = 0;
 };
 
 void bind_array(nb::module_& module);

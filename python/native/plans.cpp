@@ -20,7 +20,10 @@ namespace fusefft::python {
 namespace {
 
 using namespace nb::literals;
+using Address = std::uintptr_t;
 using Axes = std::vector<std::array<std::int64_t, 3>>;
+
+void* at(Address address) { return std::bit_cast<void*>(address); }
 
 /// Lets other Python threads run, and selects the GPU if there is one.
 class Errand {
@@ -43,9 +46,9 @@ Options options_for(int gpu, int threads) {
 /// The caller's, or if it brings none, some of the host's.
 class Scratch {
  public:
-  Scratch(std::uintptr_t address, std::size_t bytes, int gpu)
+  Scratch(Address address, std::size_t bytes, int gpu)
       : own_(address == 0 && gpu == no_gpu ? new std::byte[bytes] : nullptr),
-        address_(own_ ? own_.get() : std::bit_cast<void*>(address)) {}
+        address_(own_ ? own_.get() : at(address)) {}
 
   void* address() const { return address_; }
 
@@ -53,8 +56,6 @@ class Scratch {
   std::unique_ptr<std::byte[]> own_;
   void* address_;
 };
-
-void* data_of(const Array* array) { return array == nullptr ? nullptr : array->data(); }
 
 std::vector<Axis> axes_of(const Axes& triples) {
   std::vector<Axis> axes;
@@ -79,11 +80,10 @@ struct Transform {
     return {problem, options, AnyPlan(problem, options), direction, scale, gpu};
   }
 
-  void run(std::uintptr_t stream, std::uintptr_t work, std::uintptr_t output, const Array& input) const {
+  void run(Address stream, Address work, Address output, Address input) const {
     const Errand errand(gpu);
     const Scratch scratch(work, plan.work_area_bytes(), gpu);
-    plan.execute(input.data(), std::bit_cast<void*>(output), direction,
-                 {scale, std::bit_cast<Stream>(stream), scratch.address()});
+    plan.execute(at(input), at(output), direction, {scale, std::bit_cast<Stream>(stream), scratch.address()});
   }
 
   std::string describe() const {
@@ -98,8 +98,8 @@ struct Inputs {
   std::vector<Parameter> parameters = {};
   std::array<std::byte, detail::argument_bytes> bytes = {};
 
-  Inputs(const Array* array, std::vector<Parameter> types, const nb::bytes& values)
-      : factors(data_of(array)), parameters(std::move(types)) {
+  Inputs(Address address, std::vector<Parameter> types, const nb::bytes& values)
+      : factors(at(address)), parameters(std::move(types)) {
     if (values.size() > bytes.size())
       throw nb::value_error("arguments take at most 64 bytes: pass the rest as an array");
     std::copy_n(static_cast<const std::byte*>(values.data()), values.size(), bytes.begin());
@@ -121,13 +121,13 @@ struct Fused {
     return {Pipeline(operation, options_for(gpu, threads)), scale, gpu};
   }
 
-  void run(std::uintptr_t stream, std::uintptr_t work, std::uintptr_t output, const Array& input, const Array* filter,
-           const Inputs* load, const Inputs* store) const {
+  void run(Address stream, Address work, Address output, Address input, Address filter, const Inputs* load,
+           const Inputs* store) const {
     const Errand errand(gpu);
     const Scratch scratch(work, plan.work_area_bytes(), gpu);
-    plan.execute(input.data(), std::bit_cast<void*>(output),
-                 {scale, std::bit_cast<Stream>(stream), scratch.address(), stage_inputs(load), stage_inputs(store),
-                  data_of(filter)});
+    plan.execute(
+        at(input), at(output),
+        {scale, std::bit_cast<Stream>(stream), scratch.address(), stage_inputs(load), stage_inputs(store), at(filter)});
   }
 };
 
@@ -146,12 +146,11 @@ void bind_plans(nb::module_& module) {
       .def("run", &Transform::run)
       .def("explain", &Transform::describe);
   nb::class_<Inputs>(module, "Inputs")
-      .def(nb::init<const Array*, std::vector<Parameter>, const nb::bytes&>(), "factors"_a.none(), "parameters"_a,
-           "values"_a, nb::keep_alive<1, 2>());
+      .def(nb::init<Address, std::vector<Parameter>, const nb::bytes&>(), "factors"_a, "parameters"_a, "values"_a);
   bind_plan<Fused>(module, "Pipeline")
       .def(nb::new_(&Fused::make))
-      .def("run", &Fused::run, "stream"_a, "work"_a, "output"_a, "input"_a, "filter"_a = nb::none(),
-           "load"_a = nb::none(), "store"_a = nb::none())
+      .def("run", &Fused::run, "stream"_a, "work"_a, "output"_a, "input"_a, "filter"_a = 0, "load"_a = nb::none(),
+           "store"_a = nb::none())
       .def("explain", [](const Fused& fused) { return fused.plan.explain(); });
 }
 

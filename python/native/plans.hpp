@@ -4,7 +4,7 @@
 
 namespace fusefft::python {
 
-/// Plans that run on borrowed arrays. The Python package sees to it that those have the layouts that were planned.
+/// Plans that run on addresses. The Python package keeps the arrays alive, and sees that they have the planned layouts.
 void bind_plans(nanobind::module_& module);
 
 }  // namespace fusefft::python

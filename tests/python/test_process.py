@@ -45,6 +45,31 @@ def test_the_cache_is_bounded_in_bytes(cache):
         cache.max_bytes = -1
 
 
+def test_repeated_calls_tell_views_apart(cache, library):
+    if not library.has_views:
+        pytest.skip("it has no views")
+    square = signal((8, 8), "complex64")
+    views = (lambda x: x, lambda x: x.T, lambda x: x[1:5], lambda x: x[4:], lambda x: x[::2], lambda x: x[:, 2:3])
+    for turn in range(1, 4):
+        x = library.upload(square * turn)
+        for view in views:
+            for name in ("fft", "irfft"):
+                expected = getattr(np.fft, name)(view(square * turn), axis=0)
+                assert_close(library.download(getattr(fusefft, name)(view(x), axis=0)), expected, expected.dtype)
+    assert (cache.info().misses, cache.info().hits) == (10, 26)
+
+
+@pytest.mark.parametrize("drop", [lambda cache: cache.clear(), lambda cache: setattr(cache, "max_bytes", 0)])
+def test_a_dropped_plan_is_not_repeated(cache, library, drop):
+    x = library.upload(signal((8,), "complex64"))
+    for _ in range(3):
+        library.download(fusefft.fft(x))
+    drop(cache)
+    misses = cache.info().misses
+    library.download(fusefft.fft(x))
+    assert cache.info().misses > misses
+
+
 def test_threads_share_plans_while_they_are_dropped(cache):
     cache.max_bytes = 200 << 10
 

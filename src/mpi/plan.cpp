@@ -1,14 +1,11 @@
 #include <fusefft/mpi.hpp>
 
-#if __has_include(<mpi-ext.h>)
-#include <mpi-ext.h>
-#endif
-
 #include <bit>
 
 #include "api/backends.hpp"
 #include "cpu/host_queue.hpp"
 #include "cuda/cuda_backend.hpp"
+#include "mpi/awareness.hpp"
 #include "mpi/rank.hpp"
 #include "support/fail.hpp"
 #include "support/integers.hpp"
@@ -17,14 +14,6 @@ namespace fusefft::mpi {
 namespace {
 
 using distributed::Arrangement;
-
-bool is_aware_of_cuda() {
-#ifdef MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() == 1;
-#else
-  return false;
-#endif
-}
 
 void check_grid(const Grid& grid, const Communicator& communicator) {
   Shape numbers{std::ssize(grid.lengths), static_cast<std::int64_t>(grid.is_real),

@@ -4,6 +4,7 @@
 #include <fusefft/mpi.hpp>
 
 #include "harness/expectations.hpp"
+#include "mpi/awareness.hpp"
 #include "mpi/messages.hpp"
 #include "support/environment.hpp"
 #include "support/integers.hpp"
@@ -134,6 +135,18 @@ TEST(Ranks, AllFailIfTheyDisagreeOrOneFails) {
   EXPECT_THAT([&] { plan.forward(data.data(), {.scale = is_last ? 2.0 : 1.0}); },
               fails_with(ErrorCode::invalid_argument, "the direction or the scale"));
 }
+
+#ifdef OPEN_MPI
+TEST(Settings, AreReadAndTheLevelOfThreadsIsKept) {
+  std::array<int, 2> levels{};
+  MPI_Query_thread(&levels.front());
+  EXPECT_TRUE(mpi::is_switched_off("mpi_no_free_handles"));
+  EXPECT_FALSE(mpi::is_switched_off("no_such_setting"));
+  EXPECT_FALSE(mpi::is_switched_off("mpi_param_check"));
+  MPI_Query_thread(&levels.back());
+  EXPECT_EQ(levels.front(), levels.back());
+}
+#endif
 
 TEST(Messages, CoverABlockOnceAndInOrderWhateverItsSize) {
   const auto bytes_of = [](const std::vector<Block>& blocks) {

@@ -43,7 +43,10 @@ void post(Side side, std::byte* address, const std::vector<Block>& pieces, int p
     MPI_Datatype type = MPI_BYTE;
     auto count = static_cast<int>(piece.run_bytes);
     for (const Axis& loop : piece.loops) {
-      if (loop.length == 1) continue;
+      if (loop.length == 1 || (type == MPI_BYTE && stride_of(loop, side) == count)) {
+        count *= static_cast<int>(loop.length);
+        continue;
+      }
       MPI_Datatype inner = type;
       check(MPI_Type_create_hvector(static_cast<int>(loop.length), std::exchange(count, 1), stride_of(loop, side),
                                     inner, &type),

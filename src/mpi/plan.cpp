@@ -46,7 +46,6 @@ struct Plan::State {
   std::size_t data_bytes = 0;
   std::size_t held_bytes = 0;
   std::shared_ptr<void> work_area;
-  std::shared_ptr<void> post_room;
   Equipment equipment;
 
   void prepare(const Grid& grid, RankOptions options) {
@@ -77,11 +76,17 @@ struct Plan::State {
     };
     equipment.computing = make_queue();
     equipment.copying = make_queue();
-    if (options.through_host || (device == Device::cuda && !is_aware_of_cuda()))
-      equipment.turn_bytes = std::max(there.turn_bytes(), back.turn_bytes());
-    if (equipment.turn_bytes > 0) post_room = equipment.copying->allocate_on_host(2 * equipment.turn_bytes);
-    equipment.post_room = static_cast<std::byte*>(post_room.get());
+    make_post_room(options.through_host || (device == Device::cuda && !is_aware_of_cuda()));
     held_bytes = work_bytes + 2 * equipment.turn_bytes + there.work().table_bytes() + back.work().table_bytes();
+  }
+
+  /// On the GPU it needs one only for scattered messages, of which MPI would copy each run with a call of its own.
+  void make_post_room(bool on_host) {
+    const bool is_scattered = forward->has_scattered_messages() || inverse->has_scattered_messages();
+    if (!on_host && (device == Device::cpu || !is_scattered)) return;
+    equipment.turn_bytes = std::max(forward->turn_bytes(), inverse->turn_bytes());
+    if (const std::size_t bytes = 2 * equipment.turn_bytes; bytes > 0)
+      equipment.post_room = on_host ? equipment.copying->allocate_on_host(bytes) : backend->allocate(bytes);
   }
 
   void run(const Rank& rank, void* data, Direction direction, const Execution& execution) {

@@ -1,6 +1,7 @@
 #include "mpi/rank.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "mpi/messages.hpp"
@@ -41,7 +42,9 @@ class Rank::Run {
  private:
   const std::vector<Stage>& stages() const { return rank_.work_.schedule().stages; }
   std::byte* target() const { return rank_.work_.address_of(stages()[stage_ + 1].source, 0, arrays_); }
-  std::byte* turn_of(int chunk) const { return equipment_.post_room + chunk % 2 * equipment_.turn_bytes; }
+  std::byte* turn_of(int chunk) const {
+    return static_cast<std::byte*>(equipment_.post_room.get()) + chunk % 2 * equipment_.turn_bytes;
+  }
 
   void keep_first_error(const std::function<void()>& work) {
     try {
@@ -131,18 +134,31 @@ Rank::Rank(distributed::Schedule schedule, const Communicator& communicator, con
   }
 }
 
-std::size_t Rank::turn_bytes() const {
-  std::size_t most = 0;
-  for (const std::vector<Delivery>& stage : deliveries_) {
-    for (const auto& [outgoing, incoming] : stage) {
-      std::size_t bytes = 0;
-      for (const std::vector<Parcel>* parcels : {&outgoing, &incoming}) {
-        for (const Parcel& parcel : *parcels) bytes += parcel.sender == parcel.receiver ? 0 : parcel.block.bytes();
-      }
-      most = std::max(most, bytes);
+std::vector<Block> Rank::Delivery::travelling() const {
+  std::vector<Block> blocks;
+  for (const std::vector<Parcel>* parcels : {&outgoing, &incoming}) {
+    for (const Parcel& parcel : *parcels) {
+      if (parcel.sender != parcel.receiver) blocks.push_back(parcel.block);
     }
   }
+  return blocks;
+}
+
+std::size_t Rank::turn_bytes() const {
+  std::size_t most = 0;
+  for (const Delivery& delivery : std::views::join(deliveries_)) {
+    std::size_t bytes = 0;
+    for (const Block& block : delivery.travelling()) bytes += block.bytes();
+    most = std::max(most, bytes);
+  }
   return most;
+}
+
+bool Rank::has_scattered_messages() const {
+  const auto is_scattered = [](const Block& block) { return block.run_bytes < std::min(long_run, block.bytes()); };
+  return std::ranges::any_of(std::views::join(deliveries_), [&](const Delivery& delivery) {
+    return std::ranges::any_of(delivery.travelling(), is_scattered);
+  });
 }
 
 std::exception_ptr Rank::run(Equipment& equipment, const distributed::Arrays& arrays, Direction direction,

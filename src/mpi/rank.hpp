@@ -14,8 +14,8 @@ namespace fusefft::mpi {
 struct Equipment {
   std::unique_ptr<Queue> computing;
   std::unique_ptr<Queue> copying;
-  /// If set, all messages go through this memory of the host, in which two chunks take turns.
-  std::byte* post_room = nullptr;
+  /// If set, all messages are packed in this memory, in which two chunks take turns.
+  std::shared_ptr<void> post_room;
   std::size_t turn_bytes = 0;
   std::size_t sent_bytes = 0;
 };
@@ -27,6 +27,8 @@ class Rank {
   const distributed::LocalWork& work() const { return work_; }
   /// What one turn in the post room has to hold.
   std::size_t turn_bytes() const;
+  /// True if some message is made of several runs.
+  bool has_scattered_messages() const;
 
   /// If its own work fails it goes on sending and receiving, so that no rank is left waiting, and returns the error.
   std::exception_ptr run(Equipment& equipment, const distributed::Arrays& arrays, Direction direction,
@@ -36,6 +38,9 @@ class Rank {
   struct Delivery {
     std::vector<distributed::Parcel> outgoing;  ///< With the one to itself.
     std::vector<distributed::Parcel> incoming;
+
+    /// Those that MPI carries, either way.
+    std::vector<Block> travelling() const;
   };
   class Run;
 

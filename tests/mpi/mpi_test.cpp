@@ -6,6 +6,7 @@
 #include "harness/expectations.hpp"
 #include "mpi/awareness.hpp"
 #include "mpi/messages.hpp"
+#include "mpi/rank.hpp"
 #include "support/environment.hpp"
 #include "support/integers.hpp"
 
@@ -164,6 +165,19 @@ TEST(Messages, CoverABlockOnceAndInOrderWhateverItsSize) {
     EXPECT_EQ(bytes_of(pieces), bytes_of({block}));
     EXPECT_LE(std::ranges::max(pieces, {}, &Block::bytes).bytes(), longest);
   }
+}
+
+TEST(Messages, AreScatteredOnlyIfTheirRunsAreShort) {
+  const mpi::Communicator world(MPI_COMM_WORLD);
+  const auto are_scattered = [&](const Shape& lengths) {
+    using distributed::Arrangement;
+    return mpi::Rank(schedule_for_grid(Kind::complex_to_complex, Precision::float64, lengths, ranks(), 1,
+                                       Arrangement::natural, Arrangement::natural),
+                     world, {.device = Device::cpu, .threads = 1})
+        .has_scattered_messages();
+  };
+  EXPECT_EQ(are_scattered({600, 600}), ranks() > 1);
+  EXPECT_FALSE(are_scattered({12, 12, 1 << 14}));
 }
 
 TEST(Messages, MayPassTwoToThe31Bytes) {

@@ -10,6 +10,11 @@
 #include "support/environment.hpp"
 #include "support/integers.hpp"
 
+#if OMPI_MAJOR_VERSION == 4
+/// Answers as a build for CUDA does, whether or not that is switched on.
+extern "C" int MPIX_Query_cuda_support() { return 1; }  // NOLINT(readability-identifier-naming): Open MPI's name
+#endif
+
 namespace fusefft::test {
 namespace {
 
@@ -146,6 +151,13 @@ TEST(Settings, AreReadAndTheLevelOfThreadsIsKept) {
   EXPECT_FALSE(mpi::is_switched_off("mpi_param_check"));
   MPI_Query_thread(&levels.back());
   EXPECT_EQ(levels.front(), levels.back());
+}
+#endif
+
+#if OMPI_MAJOR_VERSION == 4
+TEST(Settings, OverruleAClaimToSupportCuda) {
+  if (!mpi::is_switched_off("opal_cuda_support")) GTEST_SKIP() << "this MPI has CUDA switched on";
+  EXPECT_FALSE(mpi::is_aware_of_cuda());
 }
 #endif
 

@@ -6,10 +6,10 @@ find_library(FFTW_MPI NAMES libfftw3_mpi.a fftw3_mpi)
 if(TARGET fusefft::mpi AND FFTW_MPI)
   find_library(FFTW_DOUBLE NAMES libfftw3.a fftw3 REQUIRED)
   add_executable(fusefft-bench-mpi mpi_main.cpp)
-  target_link_libraries(fusefft-bench-mpi PRIVATE ${FFTW_MPI} ${FFTW_DOUBLE} fusefft::mpi fmt::fmt-header-only)
+  target_link_libraries(fusefft-bench-mpi PRIVATE ${FFTW_MPI} ${FFTW_DOUBLE} fusefft::mpi fusefft_internal)
 endif()
 
-if(NOT CUDAToolkit_FOUND)
+if(NOT with_nvcc)
   return()
 endif()
 
@@ -24,7 +24,8 @@ add_dependencies(fusefft_contestant fusefft_cufft)
 add_executable(fusefft-bench bench_main.cpp measure.cpp)
 target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)
 
-add_executable(fusefft-bench-pipelines pipelines/apart.cpp pipelines/main.cpp pipelines/tasks.cpp)
+add_executable(fusefft-bench-pipelines)
+fusefft_add_folders(fusefft-bench-pipelines pipelines)
 target_link_libraries(fusefft-bench-pipelines PRIVATE fusefft_contestant CLI11::CLI11)
 
 add_executable(fusefft-time-plans time_plans.cpp)

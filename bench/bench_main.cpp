@@ -5,12 +5,12 @@
 #include <fstream>
 #include <vector>
 
-#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 #include <fusefft/diagnostics.hpp>
 
 #include "bench/measure.hpp"
 #include "bench/timing.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -27,8 +27,8 @@ struct Row {
 };
 
 std::string label_of(const cli::ShapeRow& shape) {
-  return fmt::format("{:<8} {} {} {:>11} {:>8} {:<7}", shape.group, shape.kind_name, shape.precision_name,
-                     shape.dimensions, shape.batch, shape.layout_name);
+  return formatted("{:<8} {} {} {:>11} {:>8} {:<7}", shape.group, shape.kind_name, shape.precision_name,
+                   shape.dimensions, shape.batch, shape.layout_name);
 }
 
 std::string describe_setting(const Contestant& nvidia) {
@@ -38,8 +38,8 @@ std::string describe_setting(const Contestant& nvidia) {
   check(cudaDriverGetVersion(&driver));
   int cufft = 0;
   nvidia.cufftGetVersion(&cufft);
-  return fmt::format("{}, driver for CUDA {}.{}, cuFFT {}, FuseFFT {}", gpu.name, driver / 1000, driver % 1000 / 10,
-                     cufft, version());
+  return formatted("{}, driver for CUDA {}.{}, cuFFT {}, FuseFFT {}", gpu.name, driver / 1000, driver % 1000 / 10,
+                   cufft, version());
 }
 
 double geometric_mean(const std::vector<Row>& rows, double (Row::*figure)() const) {
@@ -59,11 +59,11 @@ void print_means(const std::vector<Row>& rows) {
     std::vector<Row> members;
     std::ranges::copy_if(rows, std::back_inserter(members), belongs);
     if (members.empty()) return;
-    fmt::print("{:<16} {:>4} {:>9.2f} {:>9.2f} {:>7.2f} {:>7.2f}\n", name, members.size(),
-               geometric_mean(members, &Row::speed_up), geometric_mean(members, &Row::in_place_speed_up),
-               std::ranges::min(members, {}, &Row::speed_up).speed_up(), geometric_mean(members, &Row::copies));
+    print("{:<16} {:>4} {:>9.2f} {:>9.2f} {:>7.2f} {:>7.2f}\n", name, members.size(),
+          geometric_mean(members, &Row::speed_up), geometric_mean(members, &Row::in_place_speed_up),
+          std::ranges::min(members, {}, &Row::speed_up).speed_up(), geometric_mean(members, &Row::copies));
   };
-  fmt::print("\ngeometric means  rows  speed-up  in place   worst  copies\n");
+  print("\ngeometric means  rows  speed-up  in place   worst  copies\n");
   std::vector<std::string> groups;
   for (const Row& row : rows) {
     if (std::ranges::count(groups, row.shape.group) > 0) continue;
@@ -75,8 +75,8 @@ void print_means(const std::vector<Row>& rows) {
 }
 
 std::string columns_of(const Figures& figures) {
-  return fmt::format("{:.1f}\t{:.1f}\t{:.1f}\t{:.1f}", figures.microseconds, figures.in_place_microseconds,
-                     figures.first_milliseconds, static_cast<double>(figures.work_bytes) / (1 << 20));
+  return formatted("{:.1f}\t{:.1f}\t{:.1f}\t{:.1f}", figures.microseconds, figures.in_place_microseconds,
+                   figures.first_milliseconds, static_cast<double>(figures.work_bytes) / (1 << 20));
 }
 
 /// @return False if a row failed.
@@ -86,27 +86,27 @@ bool run_all(const std::vector<cli::ShapeRow>& shapes, const std::string& result
   const std::string setting = describe_setting(nvidia);
   std::ofstream results(results_path);
   if (!results) throw std::runtime_error("cannot write " + results_path);
-  results << fmt::format("# {}\ngroup\tkind\tprecision\tdims\tbatch\tlayout\tcopy_us", setting);
+  results << formatted("# {}\ngroup\tkind\tprecision\tdims\tbatch\tlayout\tcopy_us", setting);
   for (const char* name : {"cufft", "fusefft"}) {
-    results << fmt::format("\t{0}_us\t{0}_in_place_us\t{0}_first_ms\t{0}_work_mib", name);
+    results << formatted("\t{0}_us\t{0}_in_place_us\t{0}_first_ms\t{0}_work_mib", name);
   }
   results << "\tdifference\n";
-  fmt::print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT", "FuseFFT",
-             "speed-up", "in place");
+  print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT", "FuseFFT",
+        "speed-up", "in place");
 
   std::vector<Row> rows;
   bool all_ran = true;
   for (const cli::ShapeRow& shape : shapes) {
-    fmt::print("{} ", label_of(shape));
+    print("{} ", label_of(shape));
     try {
       const Row& row = rows.emplace_back(Row{shape, measure(shape, nvidia, fusefft)});
       const Measurement& measured = row.measured;
-      fmt::print("{:>7.1f} {:>7.1f} {:>7.1f} {:>8.2f} {:>8.2f}\n", measured.copy_microseconds,
-                 measured.nvidia.microseconds, measured.fusefft.microseconds, row.speed_up(), row.in_place_speed_up());
-      results << fmt::format("{}\t{:.1f}\t{}\t{}\t{:.1e}\n", shape.text(), measured.copy_microseconds,
-                             columns_of(measured.nvidia), columns_of(measured.fusefft), measured.difference);
+      print("{:>7.1f} {:>7.1f} {:>7.1f} {:>8.2f} {:>8.2f}\n", measured.copy_microseconds, measured.nvidia.microseconds,
+            measured.fusefft.microseconds, row.speed_up(), row.in_place_speed_up());
+      results << formatted("{}\t{:.1f}\t{}\t{}\t{:.1e}\n", shape.text(), measured.copy_microseconds,
+                           columns_of(measured.nvidia), columns_of(measured.fusefft), measured.difference);
     } catch (const std::runtime_error& error) {
-      fmt::print("FAILED: {}\n", error.what());
+      print("FAILED: {}\n", error.what());
       all_ran = false;
     }
     std::fflush(stdout);

@@ -47,7 +47,7 @@ void ContestantPlan::run(void* input, void* output, int direction) const {
 
 void ContestantPlan::check(cufftResult status) const {
   if (status == CUFFT_SUCCESS) return;
-  throw std::runtime_error(fmt::format("{} returned status {}", contestant_.library.path(), static_cast<int>(status)));
+  throw std::runtime_error(formatted("{} returned status {}", contestant_.library.path(), static_cast<int>(status)));
 }
 
 }  // namespace fusefft::bench

@@ -8,10 +8,9 @@
 #include <sstream>
 #include <stdexcept>
 
-#include <fmt/ranges.h>
-
 #include "planner/cost.hpp"
 #include "planner/describe.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -62,12 +61,12 @@ double loss_of(const CostModel& model, const Timings& timings) {
 
 std::string row_of(const std::string& label, double microseconds, const planner::Recipe& recipe,
                    const planner::GpuModel& gpu) {
-  std::string row = fmt::format("{}\t{:.2f} {} {}", label, microseconds, gpu.megahertz, gpu.gigabytes_per_second);
+  std::string row = formatted("{}\t{:.2f} {} {}", label, microseconds, gpu.megahertz, gpu.gigabytes_per_second);
   for (const planner::Sweep& sweep : recipe.sweeps) {
     for (const planner::Trip& trip : sweep.trips) {
-      row += fmt::format(" {} {}", point_count(sweep.repeats), trip.work.size());
+      row += formatted(" {} {}", point_count(sweep.repeats), trip.work.size());
       for (const planner::Workload& work : trip.work) {
-        row += fmt::format(" {:.6g}", fmt::join(std::bit_cast<Numbers<planner::Workload>>(work), " "));
+        row += " " + joined(std::bit_cast<Numbers<planner::Workload>>(work), " ", "{:.6g}");
       }
     }
   }
@@ -93,10 +92,10 @@ void read_timings(const std::filesystem::path& path, Timings& timings) {
       timing.trips.push_back(trip);
     }
     if (fields.get() != '\t') {
-      throw std::runtime_error(fmt::format("{} is not from this version's `fusefft-tune measure`.", path.string()));
+      throw std::runtime_error(formatted("{} is not from this version's `fusefft-tune measure`.", path.string()));
     }
     // Runs on one kind of GPU add contenders to each other.
-    timings[fmt::format("{} {}", timing.gigabytes_per_second, label)].push_back(timing);
+    timings[formatted("{} {}", timing.gigabytes_per_second, label)].push_back(timing);
   }
 }
 
@@ -138,8 +137,6 @@ CostModel fit_model(CostModel start, const Timings& timings) {
   return std::bit_cast<CostModel>(best);
 }
 
-std::string text_of(const CostModel& model) {
-  return fmt::format("{:.3g}", fmt::join(std::bit_cast<Numbers<CostModel>>(model), ", "));
-}
+std::string text_of(const CostModel& model) { return joined(std::bit_cast<Numbers<CostModel>>(model), ", ", "{:.3g}"); }
 
 }  // namespace fusefft::bench

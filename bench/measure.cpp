@@ -86,7 +86,7 @@ class Arena {
     const double bound = 3 * (shape_.is_half() ? 0x1p-10 : epsilon) * std::sqrt(std::log2(points));
     if (!(difference <= bound)) {
       throw std::runtime_error(
-          fmt::format("{} the results differ by {:.1e}", in_place ? "in place" : "out of place", difference));
+          formatted("{} the results differ by {:.1e}", in_place ? "in place" : "out of place", difference));
     }
     largest_difference_ = std::max(largest_difference_, difference);
     return median_microseconds([&] { plan.run(input_.address(), output); }, bursts, [&] { refresh(in_place); });

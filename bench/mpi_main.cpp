@@ -9,8 +9,9 @@
 #include <vector>
 
 #include <fftw3-mpi.h>
-#include <fmt/format.h>
 #include <fusefft/mpi.hpp>
+
+#include "support/text.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -83,10 +84,9 @@ std::string compare(std::int64_t side, bool is_real, bool transposed, int ranks)
   const double least = (transposed ? 1 : 2) * over_ranks(share, MPI_SUM) * (ranks - 1) / ranks;
   const double sent = over_ranks(static_cast<double>(plan.sent_bytes()), MPI_SUM) / rounds;
   const double held = over_ranks(static_cast<double>(plan.data_bytes() + plan.held_bytes()) / share, MPI_MAX);
-  return fmt::format("{:<8} {:<11} {:>8.1f} {:>8.1f} {:>8.2f} {:>9.1f} {:>9.1f} {:>7.2f}\n",
-                     is_real ? "real" : "complex", transposed ? "transposed" : "natural", median(their_times),
-                     median(our_times), median(their_times) / median(our_times), sent / (1 << 20), least / (1 << 20),
-                     held);
+  return formatted("{:<8} {:<11} {:>8.1f} {:>8.1f} {:>8.2f} {:>9.1f} {:>9.1f} {:>7.2f}\n", is_real ? "real" : "complex",
+                   transposed ? "transposed" : "natural", median(their_times), median(our_times),
+                   median(their_times) / median(our_times), sent / (1 << 20), least / (1 << 20), held);
 }
 
 void run(std::int64_t side) {
@@ -97,12 +97,12 @@ void run(std::int64_t side) {
   // Otherwise the two libraries share the cube out differently.
   if (side < 1 || side % ranks != 0) throw std::runtime_error("the side must be a multiple of the number of ranks");
   fftw_mpi_init();
-  std::string text = fmt::format(
+  std::string text = formatted(
       "{}^3 doubles on {} ranks\n{:<20} FFTW ms  ours ms speed-up  sent MiB least MiB  shares\n", side, ranks, "");
   for (const bool is_real : {false, true}) {
     for (const bool transposed : {false, true}) text += compare(side, is_real, transposed, ranks);
   }
-  if (rank == 0) fmt::print("{}", text);
+  if (rank == 0) print("{}", text);
 }
 
 }  // namespace

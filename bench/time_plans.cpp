@@ -4,11 +4,11 @@
 #include <cstdio>
 #include <optional>
 
-#include <fmt/format.h>
 #include <fusefft/buffer.hpp>
 
 #include "bench/contestant.hpp"
 #include "bench/timing.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -36,7 +36,7 @@ void time_plans(const Contestant& contestant, const std::vector<cli::ShapeRow>& 
       check(cudaDeviceSynchronize());
     });
     plan.reset();
-    fmt::print("{}\t{:.3f}\t{:.3f}\n", shape.text(), first, milliseconds([&] { plan.emplace(contestant, shape); }));
+    print("{}\t{:.3f}\t{:.3f}\n", shape.text(), first, milliseconds([&] { plan.emplace(contestant, shape); }));
   }
 }
 

@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <fstream>
 
-#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "bench/contenders.hpp"
@@ -19,6 +18,7 @@
 #include "problem/footprint.hpp"
 #include "problem/validate.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -35,8 +35,8 @@ struct Race {
 Race prepare_race(const cli::ShapeRow& shape, gpu::Device& device, int count) {
   const Transform transform = validate(shape.problem(), {.may_overwrite_input = true}).front();
   if (std::max(footprint(transform, Side::input).end, footprint(transform, Side::output).end) > buffer_bytes / 2) {
-    throw std::runtime_error(fmt::format("cannot time {} with a batch of {}: it has over 1 GiB. Lower the batch.",
-                                         shape.dimensions, shape.batch));
+    throw std::runtime_error(formatted("cannot time {} with a batch of {}: it has over 1 GiB. Lower the batch.",
+                                       shape.dimensions, shape.batch));
   }
   Race race{shape.text(), transform, draw_contenders(transform, device.model(), count)};
   std::ranges::replace(race.label, '\t', ' ');
@@ -77,7 +77,7 @@ class Track {
         relative_difference({output_.get(), 1}, {expected_.get(), 1}, 1, output_bytes / real_bytes, real_bytes);
     if (!(difference < (narrow ? 1e-3 : 2e-6))) {
       throw std::runtime_error(
-          fmt::format("two recipes for {} differ by {:.1e}. One is:\n{}", race.label, difference, describe(recipe)));
+          formatted("two recipes for {} differ by {:.1e}. One is:\n{}", race.label, difference, describe(recipe)));
     }
     return median_microseconds([&] { executor_->run(call); }, 3);
   }
@@ -108,7 +108,7 @@ bool measure(const std::vector<cli::ShapeRow>& shapes, int count, const std::str
       try {
         file << row_of(race.label, track.microseconds_of(race, recipe), recipe, device->model()) << '\n' << std::flush;
       } catch (const std::runtime_error& error) {
-        fmt::print("FAILED: {}\n", error.what());
+        print("FAILED: {}\n", error.what());
         all_agreed = false;
       }
     }
@@ -122,9 +122,8 @@ void fit(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) read_timings(path, timings);
   if (timings.empty()) throw std::runtime_error("there are no timings in these files");
   const planner::CostModel model = fit_model(planner::fitted_costs, timings);
-  fmt::print(
-      "{}\nOver {} shapes the model's choice takes {:.3f} times as long as the best contender; before, {:.3f}.\n",
-      text_of(model), timings.size(), regret_of(model, timings), regret_of(planner::fitted_costs, timings));
+  print("{}\nOver {} shapes the model's choice takes {:.3f} times as long as the best contender; before, {:.3f}.\n",
+        text_of(model), timings.size(), regret_of(model, timings), regret_of(planner::fitted_costs, timings));
 }
 
 }  // namespace

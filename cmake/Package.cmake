@@ -9,7 +9,7 @@ install(FILES ${PROJECT_BINARY_DIR}/fusefft-config.cmake ${PROJECT_BINARY_DIR}/f
 
 file(RELATIVE_PATH headers_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(packages fusefft)
-if(CUDAToolkit_FOUND)
+if(with_cuda)
   list(APPEND packages fusefft-cufft)
 endif()
 foreach(package ${packages})

@@ -1,5 +1,3 @@
-add_executable(first_transform first_transform.cpp)
-target_link_libraries(first_transform PRIVATE fusefft::fusefft)
 add_test(NAME Examples.FirstTransform COMMAND first_transform)
 foreach(name circular_convolution radar radio speech microscopy mri long_convolution poisson)
   add_executable(example_${name} pipelines/${name}.cpp)
@@ -11,7 +9,7 @@ if(TARGET fusefft::mpi)
   target_link_libraries(distributed_poisson PRIVATE fusefft::mpi)
 endif()
 
-if(NOT CUDAToolkit_FOUND)
+if(NOT with_nvcc)
   return()
 endif()
 

@@ -3,10 +3,12 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
-nanobind_add_module(fusefft_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN fusefft ${sources})
-target_link_libraries(fusefft_python PRIVATE fusefft_static OpenMP::OpenMP_CXX)
-target_link_options(fusefft_python PRIVATE LINKER:--exclude-libs,ALL)
+nanobind_add_module(fusefft_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN fusefft)
+fusefft_add_folders(fusefft_python native)
+target_link_libraries(fusefft_python PRIVATE fusefft_static)
+# The interpreter's C++ library may be older than the compiler's.
+target_link_options(fusefft_python PRIVATE -static-libstdc++)
+fusefft_export_only(fusefft_python exports.map)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/fusefft)
 set_target_properties(fusefft_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 
@@ -27,7 +29,7 @@ set_target_properties(fusefft_python PROPERTIES INSTALL_RPATH $ORIGIN/../${nvidi
 install(TARGETS fusefft_python DESTINATION fusefft COMPONENT wheel)
 set_target_properties(fusefft_cli PROPERTIES INSTALL_RPATH $ORIGIN/../../${nvidia})
 install(TARGETS fusefft_cli DESTINATION fusefft/bin COMPONENT wheel)
-if(CUDAToolkit_FOUND)
+if(with_cuda)
   # A wheel cannot hold links, so it has the drop-in once, under the name that the command preloads.
   set_target_properties(fusefft_cufft PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../../${nvidia})
   install(PROGRAMS $<TARGET_FILE:fusefft_cufft> DESTINATION fusefft/lib/fusefft RENAME libfusefft_cufft.so COMPONENT wheel)

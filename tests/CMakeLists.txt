@@ -1,51 +1,59 @@
 find_package(GTest REQUIRED)
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_library(FFTW_LONG_DOUBLE NAMES libfftw3l.a fftw3l REQUIRED)
 include(GoogleTest)
 
+# GoogleTest's macros take three times as long to compile with optimisation, and the time is spent in the library.
+function(fusefft_add_test_folders target)
+  fusefft_add_folders(${target} ${ARGN})
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  target_link_libraries(${target} PRIVATE fusefft_harness)
+endfunction()
+
 function(fusefft_add_tests program)
-  add_executable(${program} ${ARGN})
-  target_link_libraries(${program} PRIVATE fusefft_harness)
+  add_executable(${program})
+  fusefft_add_test_folders(${program} ${ARGN})
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -Huge.*:Soak.*)
 endfunction()
 
-file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-add_library(fusefft_harness STATIC ${harness_sources})
+add_library(fusefft_harness STATIC)
+fusefft_add_folders(fusefft_harness harness)
 target_include_directories(fusefft_harness PUBLIC .)
 target_compile_definitions(fusefft_harness PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fusefft_harness PUBLIC fusefft_internal GTest::gmock_main ${FFTW_LONG_DOUBLE})
 
-# One suite, which each program below runs on its own back ends.
-file(GLOB suite_sources CONFIGURE_DEPENDS suite/*.cpp)
-add_library(fusefft_suite OBJECT ${suite_sources})
-target_link_libraries(fusefft_suite PRIVATE fusefft_harness)
+# One suite, which each program that links it runs on its own back ends.
+add_library(fusefft_suite OBJECT)
+fusefft_add_test_folders(fusefft_suite suite)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-fusefft_add_tests(fusefft-tests ${unit_sources} $<TARGET_OBJECTS:fusefft_suite>)
-target_link_libraries(fusefft-tests PRIVATE fusefft_shapes)
+fusefft_add_tests(fusefft-tests unit)
+target_link_libraries(fusefft-tests PRIVATE fusefft_suite fusefft_shapes)
 
-file(GLOB emulator_sources CONFIGURE_DEPENDS emulator/*.cpp)
-fusefft_add_tests(fusefft-emulator-tests ${emulator_sources} $<TARGET_OBJECTS:fusefft_suite>)
+fusefft_add_tests(fusefft-emulator-tests emulator)
 file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/emulator/kernels/intrinsics.hpp intrinsics_digest)
 set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS emulator/kernels/intrinsics.hpp)
-set_property(SOURCE emulator/emulator.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(fusefft-emulator-tests PRIVATE
   EMULATOR_COMPILER="${CMAKE_CXX_COMPILER}" EMULATOR_DIGEST="${intrinsics_digest}"
   EMULATOR_CACHE="${CMAKE_CURRENT_BINARY_DIR}/emulated-kernels")
-target_link_libraries(fusefft-emulator-tests PRIVATE Boost::context)
+set_property(SOURCE emulator/grid.cpp PROPERTY COMPILE_OPTIONS -O2)
+target_link_libraries(fusefft-emulator-tests PRIVATE fusefft_suite Boost::context)
 target_link_options(fusefft-emulator-tests PRIVATE -fsanitize=address)
 
-if(CUDAToolkit_FOUND)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cpp)
-  fusefft_add_tests(fusefft-cuda-tests ${cuda_sources} $<TARGET_OBJECTS:fusefft_suite>)
-  target_link_libraries(fusefft-cuda-tests PRIVATE CUDA::cudart_static)
+if(with_cuda)
+  fusefft_add_tests(fusefft-cuda-tests cuda)
+  target_link_libraries(fusefft-cuda-tests PRIVATE fusefft_suite CUDA::cudart_static)
   # These measure the GPU's memory, or take all of it.
   gtest_discover_tests(fusefft-cuda-tests DISCOVERY_MODE PRE_TEST TEST_FILTER Huge.*:Soak.* PROPERTIES RUN_SERIAL ON)
 
-  file(GLOB sources CONFIGURE_DEPENDS emulated_drop_in/*.cpp cufft/descriptors_test.cpp)
-  target_sources(fusefft-emulator-tests PRIVATE ${sources})
-  target_include_directories(fusefft-emulator-tests PRIVATE ../include/fusefft/cufft)
+  fusefft_add_folders(fusefft-emulator-tests emulated_drop_in)
+  target_sources(fusefft-emulator-tests PRIVATE cufft/descriptors_test.cpp)
   target_link_libraries(fusefft-emulator-tests PRIVATE fusefft_cufft_objects)
 
+  add_subdirectory(fuzz)
+  add_subdirectory(mock_driver)
+endif()
+
+if(with_nvcc)
   add_executable(fusefft-sweep sweep/main.cpp)
   target_link_libraries(fusefft-sweep PRIVATE fusefft_harness fusefft_contestant CLI11::CLI11)
   add_test(NAME Sweep.cpu COMMAND fusefft-sweep cpu --step 23)
@@ -53,17 +61,15 @@ if(CUDAToolkit_FOUND)
   add_test(NAME Sweep.gpu COMMAND fusefft-sweep gpu quick --step 499)
   set_tests_properties(Sweep.gpu PROPERTIES SKIP_RETURN_CODE 77 DEPENDS Sweep.compiles)
 
-  file(GLOB cufft_sources CONFIGURE_DEPENDS cufft/*.cpp cufft/*.cu)
-  fusefft_add_tests(fusefft-cufft-tests ${cufft_sources})
+  fusefft_add_tests(fusefft-cufft-tests cufft)
+  target_sources(fusefft-cufft-tests PRIVATE cufft/pointer_callbacks.cu)
+  target_compile_definitions(fusefft-cufft-tests PRIVATE TOOLKIT_INCLUDE_DIR="${toolkit_headers}")
   target_link_libraries(fusefft-cufft-tests PRIVATE fusefft_cufft CUDA::cudart_static CUDA::nvrtc)
-  set_property(SOURCE cufft/jit_callbacks_test.cpp PROPERTY COMPILE_DEFINITIONS TOOLKIT_INCLUDE_DIR="${toolkit_headers}")
 
-  fusefft_add_tests(fusefft-differential-tests differential/differential_test.cpp)
+  fusefft_add_tests(fusefft-differential-tests differential)
   target_link_libraries(fusefft-differential-tests PRIVATE fusefft_contestant)
 
   add_subdirectory(compilers)
-  add_subdirectory(fuzz)
-  add_subdirectory(threads)
 endif()
 
 if(TARGET fusefft::mpi)

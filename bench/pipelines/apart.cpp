@@ -26,7 +26,7 @@ End end_of(const cli::ShapeRow& shape, bool is_input) {
   const bool is_real = shape.kind == (is_input ? Kind::real_to_complex : Kind::complex_to_real);
   const bool is_double = shape.precision() == Precision::float64;
   const int callback = (is_input ? 0 : CUFFT_CB_ST_COMPLEX) + (is_real ? CUFFT_CB_LD_REAL : 0) + (is_double ? 1 : 0);
-  return {.type = fmt::format("{}{}", is_double ? "double" : "float", is_real ? "" : "2"),
+  return {.type = formatted("{}{}", is_double ? "double" : "float", is_real ? "" : "2"),
           .count = (is_input ? shape.input_reals() : shape.output_reals()) / (is_real ? 1 : 2),
           .callback = static_cast<cufftXtCallbackType>(callback)};
 }
@@ -36,7 +36,7 @@ Work kernel_for(gpu::Device& device, std::int64_t count, int each, const std::st
                 const Body& put) {
   constexpr int threads = 256;
   const auto kernel = device.compile({.name = "stage",
-                                      .text = fmt::format(R"({0}
+                                      .text = formatted(R"({0}
 static {1} fetch(unsigned i) {{ {2} }}
 static void put(unsigned i, {1} value) {{ {3} }}
 extern "C" __global__ __launch_bounds__({4}) void stage(int) {{
@@ -45,7 +45,7 @@ extern "C" __global__ __launch_bounds__({4}) void stage(int) {{
   for (int k = 0; k < {5}; ++k) values[k] = fetch(min(first + k * {4}, {6}u - 1));
   for (int k = 0; k < {5}; ++k) if (first + k * {4} < {6}u) put(first + k * {4}, values[k]);
 }})",
-                                                          helpers, type, fetch, put, threads, each, count),
+                                                        helpers, type, fetch, put, threads, each, count),
                                       .threads = threads,
                                       .may_read_early = true});
   return [&device, kernel, blocks = static_cast<unsigned>(divide_up<std::int64_t>(count, threads * each))] {
@@ -57,9 +57,9 @@ extern "C" __global__ __launch_bounds__({4}) void stage(int) {{
 Callback callback_for(const gpu::Device& device, const End& end, const Body& body, bool loads) {
   const std::string text =
       loads
-          ? fmt::format("{}{} load(void*, unsigned long long offset, void*, void*) {{ const unsigned i = offset; {} }}",
-                        helpers, end.type, body)
-          : fmt::format(
+          ? formatted("{}{} load(void*, unsigned long long offset, void*, void*) {{ const unsigned i = offset; {} }}",
+                      helpers, end.type, body)
+          : formatted(
                 "{}void store(void*, unsigned long long offset, {} value, void*, void*) {{ const unsigned i = offset; "
                 "{} }}",
                 helpers, end.type, body);
@@ -88,13 +88,13 @@ Work prepare(const Workshop& shop, const Contestant& library, const Move& move, 
   std::vector<Work> works;
   if (!move.load.empty() && !links_load) {
     works.push_back(
-        kernel_for(shop.device, input.count, each, input.type, move.load, fmt::format("write({}, i, value);", from)));
+        kernel_for(shop.device, input.count, each, input.type, move.load, formatted("write({}, i, value);", from)));
   }
   works.emplace_back([=, plan = std::make_shared<ContestantPlan>(library, move.shape, callbacks),
                       direction = move.direction] { plan->run(from, to, direction); });
   if (!move.store.empty() && !links_store) {
     works.push_back(kernel_for(shop.device, output.count, each, output.type,
-                               fmt::format("return read<{}>({}, i);", output.type, to), move.store));
+                               formatted("return read<{}>({}, i);", output.type, to), move.store));
   }
   return in_turn(works);
 }

@@ -35,8 +35,7 @@ class Bench {
       apart = std::min(apart, check_and_time(task, shop_.separately(fusefft_, way)));
     }
     const double ours = check_and_time(task, fused);
-    fmt::print("{:<28}{:>10.0f}{:>10.0f}{:>10.0f}{:>10.0f}{:>10.2f}\n", task.name, separate, best, apart, ours,
-               best / ours);
+    print("{:<28}{:>10.0f}{:>10.0f}{:>10.0f}{:>10.0f}{:>10.2f}\n", task.name, separate, best, apart, ours, best / ours);
   }
 
  private:
@@ -60,7 +59,7 @@ class Bench {
   void keep_result(const Task& task, const Work& work, void* place) const {
     check(cudaMemsetAsync(arrays_.output, 0xff, array_bytes));  // NaN
     work();
-    const Body copy = fmt::format("write({}, i, [&] {{ {} }}());", place, task.result);
+    const Body copy = formatted("write({}, i, [&] {{ {} }}());", place, task.result);
     shop_.separately(nvidia_, {{.kernel = copy, .count = task.result_count}})();
   }
 
@@ -69,7 +68,7 @@ class Bench {
     const double difference =
         relative_difference({shop_.spare_input, 1}, {expected_, 1}, 1, task.result_count, task.real_bytes);
     if (!(difference <= task.tolerance))
-      throw std::runtime_error(fmt::format("the results differ by {:.1e}", difference));
+      throw std::runtime_error(formatted("the results differ by {:.1e}", difference));
     return median_microseconds(work, 9);
   }
 
@@ -94,14 +93,14 @@ int main(int count, char** words) try {
   CLI11_PARSE(app, count, words);
 
   Bench bench;
-  fmt::print("{:<28}{:>20}{:>20}\n{:<28}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "cuFFT", "FuseFFT",
-             "times in microseconds", "apart", "at best", "apart", "fused", "speed-up");
+  print("{:<28}{:>20}{:>20}\n{:<28}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "cuFFT", "FuseFFT", "times in microseconds",
+        "apart", "at best", "apart", "fused", "speed-up");
   int status = 0;
   for (const Task& task : tasks_for(bench.arrays())) {
     try {
       if (task.name.find(only) != std::string::npos) bench.run(task);
     } catch (const std::runtime_error& error) {
-      fmt::print("{:<28}FAILED: {}\n", task.name, error.what());
+      print("{:<28}FAILED: {}\n", task.name, error.what());
       status = 1;
     }
     std::fflush(stdout);

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/format.h>
+#include "support/text.hpp"
 
 namespace fusefft::bench {
 namespace {
@@ -29,7 +29,7 @@ class TaskWriter {
   Task circular(std::int64_t n) const {
     const std::int64_t batch = batch_bytes / 8 / n;
     const cli::ShapeRow shape = shape_of(c2c, {n}, batch);
-    return {.name = fmt::format("circular convolution, {}", n),
+    return {.name = formatted("circular convolution, {}", n),
             .fused = {{Convolution{
                 .is_complex = true, .signal = {n}, .filter = {n}, .mode = Mode::circular, .signal_batch = {batch}}}},
             .setting = {{.shape = shape_of(c2c, {n}, 1), .from = arrays_.taps, .store = scaled_into_table(n)}},
@@ -259,10 +259,15 @@ class TaskWriter {
 
   /// With the arrays' addresses for their names.
   template <class... Values>
-  Body body(std::string_view text, const Values&... values) const {
-    return fmt::format(fmt::runtime(text), values..., fmt::arg("input", arrays_.input), fmt::arg("taps", arrays_.taps),
-                       fmt::arg("table", arrays_.table), fmt::arg("first", arrays_.first_middle),
-                       fmt::arg("second", arrays_.second_middle), fmt::arg("output", arrays_.output));
+  Body body(std::string text, const Values&... values) const {
+    const std::pair<std::string_view, void*> arrays[] = {
+        {"{input}", arrays_.input},          {"{taps}", arrays_.taps},
+        {"{table}", arrays_.table},          {"{first}", arrays_.first_middle},
+        {"{second}", arrays_.second_middle}, {"{output}", arrays_.output}};
+    for (const auto& [name, address] : arrays) {
+      while (text.contains(name)) text.replace(text.find(name), name.size(), formatted("{}", address));
+    }
+    return format_arguments(text, std::make_format_args(values...));
   }
 
   Body scaled_into_table(std::int64_t n) const {

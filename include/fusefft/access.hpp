@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 
 #include <fusefft/device.hpp>
+#include <fusefft/span.hpp>
 
 namespace fusefft {
 
@@ -41,9 +41,9 @@ struct Transfer {
     std::int64_t stride = 0;
   };
 
-  void* data = nullptr;             ///< The pointer given at execution.
-  std::int64_t start = 0;           ///< The offset of the first element.
-  std::span<const Extent> extents;  ///< Of the caller's array, in the order of the packed one, fastest first.
+  void* data = nullptr;        ///< The pointer given at execution.
+  std::int64_t start = 0;      ///< The offset of the first element.
+  Span<const Extent> extents;  ///< Of the caller's array, in the order of the packed one, fastest first.
   void* packed = nullptr;
   CallbackArguments arguments;
   Stream stream = nullptr;

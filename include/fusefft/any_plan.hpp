@@ -27,9 +27,12 @@ struct Options {
   bool least_work_area = false;
   /// Plans on the device and in the context of this plan, whatever `device` says and whichever context is current.
   const AnyPlan* beside = nullptr;
-  /// The most that the CPU uses for each execution. 0 is OpenMP's default. The results do not depend on it.
+  /// The most that the CPU uses for each execution. 0 is `default_threads()`. The results do not depend on it.
   int threads = 0;
   Effort effort = Effort::automatic;
+  /// On the GPU, shares the plan's own work area with other such plans. An execution adds to that pool, up to a bound,
+  /// when it would otherwise wait for another stream.
+  bool shares_work_area = false;
 };
 
 /// A factor on every result, applied as it is stored. N is the product of the transformed lengths.
@@ -74,7 +77,7 @@ class FUSEFFT_EXPORT AnyPlan {
   ~AnyPlan();
 
   /// On the GPU, enqueues the transform and returns; on the CPU, returns when it is done.
-  /// Never allocates, compiles or synchronises, so it can be captured in a CUDA graph.
+  /// A CUDA graph can capture it, and then keeps the kernels, tables and work area that it needs.
   ///
   /// @param input   Left unchanged, unless it is also the output or `Options::may_overwrite_input` was set.
   /// @param output  Pass `input` to transform in place; otherwise no element may overlap the input.

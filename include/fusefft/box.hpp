@@ -19,7 +19,7 @@ struct Box {
     return count;
   }
 
-  bool operator==(const Box&) const = default;
+  bool operator==(const Box& other) const { return start == other.start && end == other.end; }
 };
 
 }  // namespace fusefft

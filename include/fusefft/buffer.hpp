@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include <fusefft/device.hpp>
 #include <fusefft/export.hpp>
+#include <fusefft/span.hpp>
 
 namespace fusefft {
 
@@ -31,8 +31,8 @@ class FUSEFFT_EXPORT Memory {
 
   /// Both copy the whole of the memory, after the work already on `stream`, and return when the copy is done.
   /// @throws Error  If `host` has another size.
-  void write(std::span<const std::byte> host, Stream stream = nullptr);
-  void read(std::span<std::byte> host, Stream stream = nullptr) const;
+  void write(Span<const std::byte> host, Stream stream = nullptr);
+  void read(Span<std::byte> host, Stream stream = nullptr) const;
 
  private:
   std::shared_ptr<void> address_;
@@ -45,7 +45,7 @@ template <class T>
 class Buffer : public Memory {
  public:
   explicit Buffer(std::size_t size, Device device = Device::automatic) : Memory(size, sizeof(T), device) {}
-  explicit Buffer(std::span<const T> values, Device device = Device::automatic) : Buffer(values.size(), device) {
+  explicit Buffer(Span<const T> values, Device device = Device::automatic) : Buffer(values.size(), device) {
     assign(values);
   }
 
@@ -53,12 +53,14 @@ class Buffer : public Memory {
   const T* data() const { return static_cast<const T*>(address()); }
   std::size_t size() const { return bytes() / sizeof(T); }
 
-  void assign(std::span<const T> values, Stream stream = nullptr) { write(std::as_bytes(values), stream); }
+  void assign(Span<const T> values, Stream stream = nullptr) {
+    write({reinterpret_cast<const std::byte*>(values.data()), values.size() * sizeof(T)}, stream);
+  }
 
   /// Waits for the work on `stream` and returns the contents.
   std::vector<T> to_vector(Stream stream = nullptr) const {
     std::vector<T> values(size());
-    read(std::as_writable_bytes(std::span(values)), stream);
+    read({reinterpret_cast<std::byte*>(values.data()), values.size() * sizeof(T)}, stream);
     return values;
   }
 };

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include <fusefft/any_plan.hpp>
 #include <fusefft/export.hpp>
 #include <fusefft/problem.hpp>
+#include <fusefft/span.hpp>
 
 namespace fusefft {
 
@@ -27,7 +27,6 @@ FUSEFFT_EXPORT void clear_cache();
 /// Plans the problems and compiles their kernels into the cache, in parallel. It allocates nothing on a GPU.
 /// @param gpu  One of `known_gpus()`, which need not be present. Empty selects the current GPU.
 /// @throws Error  If a problem is invalid, NVRTC is missing or the cache cannot be written.
-FUSEFFT_EXPORT void warm_cache(std::span<const Problem> problems, const Options& options = {},
-                               std::string_view gpu = {});
+FUSEFFT_EXPORT void warm_cache(Span<const Problem> problems, const Options& options = {}, std::string_view gpu = {});
 
 }  // namespace fusefft

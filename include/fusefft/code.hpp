@@ -1,19 +1,19 @@
 // Your own code in place of a pipeline's reads or writes.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include <fusefft/access.hpp>
+#include <fusefft/span.hpp>
 
 namespace fusefft {
 
@@ -29,7 +29,9 @@ struct Parameter {
   bool is_pointer = false;
   int offset = 0;  ///< Among the bytes of all arguments.
 
-  bool operator==(const Parameter&) const = default;
+  constexpr bool operator==(const Parameter& other) const {
+    return type == other.type && is_pointer == other.is_pointer && offset == other.offset;
+  }
 };
 
 namespace detail {
@@ -81,8 +83,8 @@ class Arguments {
  public:
   template <class... Types>
   Arguments(Types... values) : parameters_(detail::parameter_list<Types...>) {
-    [[maybe_unused]] auto next = parameters_.begin();
-    (std::ranges::copy(std::as_bytes(std::span(&values, 1)), &bytes_.at(next++->offset)), ...);
+    [[maybe_unused]] const Parameter* next = parameters_.data();
+    (new (&bytes_.at(next++->offset)) Types(values), ...);
     if constexpr (sizeof...(Types) > 0) {
       static_assert(detail::parameter_list<Types...>.back().offset < int{detail::argument_bytes},
                     "arguments take at most 64 bytes: pass a pointer to the rest");
@@ -90,7 +92,7 @@ class Arguments {
   }
 
   /// For types that are known only at run time. `parameters` must outlive the result.
-  static Arguments from_bytes(std::span<const Parameter> parameters,
+  static Arguments from_bytes(Span<const Parameter> parameters,
                               const std::array<std::byte, detail::argument_bytes>& bytes) {
     Arguments arguments;
     arguments.parameters_ = parameters;
@@ -98,12 +100,12 @@ class Arguments {
     return arguments;
   }
 
-  std::span<const Parameter> parameters() const { return parameters_; }
-  std::span<const std::byte> bytes() const { return bytes_; }
+  Span<const Parameter> parameters() const { return parameters_; }
+  Span<const std::byte> bytes() const { return bytes_; }
 
  private:
-  std::span<const Parameter> parameters_;
-  std::array<std::byte, detail::argument_bytes> bytes_{};
+  Span<const Parameter> parameters_;
+  alignas(std::complex<double>) std::array<std::byte, detail::argument_bytes> bytes_{};
 };
 
 /// What the GPU runs, inlined into the kernels. Set `source` or `linked`.

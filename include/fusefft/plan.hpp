@@ -1,9 +1,9 @@
 #pragma once
 
 #include <complex>
-#include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 #include <vector>
 
 #include <fusefft/any_plan.hpp>
@@ -20,15 +20,15 @@ template <class Input, class Output = Input>
 class Plan {
   using Real = decltype(std::real(Input{}));
   using Complex = std::complex<Real>;
-  static constexpr bool real_input = std::same_as<Input, Real>;
-  static constexpr bool real_output = std::same_as<Output, Real>;
-  static_assert(std::same_as<Real, float> || std::same_as<Real, double>, "a plan computes in float or double");
-  static_assert((std::same_as<Output, Complex> && (real_input || std::same_as<Input, Complex>)) ||
-                    (std::same_as<Input, Complex> && real_output),
+  static constexpr bool real_input = std::is_same_v<Input, Real>;
+  static constexpr bool real_output = std::is_same_v<Output, Real>;
+  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>, "a plan computes in float or double");
+  static_assert((std::is_same_v<Output, Complex> && (real_input || std::is_same_v<Input, Complex>)) ||
+                    (std::is_same_v<Input, Complex> && real_output),
                 "both sides need one precision, and at least one side must be std::complex");
 
  public:
-  static constexpr Precision precision = std::same_as<Real, float> ? Precision::float32 : Precision::float64;
+  static constexpr Precision precision = std::is_same_v<Real, float> ? Precision::float32 : Precision::float64;
   static constexpr Kind kind = [] {
     if (real_input) return Kind::real_to_complex;
     return real_output ? Kind::complex_to_real : Kind::complex_to_complex;

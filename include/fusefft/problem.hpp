@@ -19,7 +19,9 @@ struct Axis {
   std::int64_t input_stride = 0;
   std::int64_t output_stride = 0;
 
-  bool operator==(const Axis&) const = default;
+  constexpr bool operator==(const Axis& other) const {
+    return length == other.length && input_stride == other.input_stride && output_stride == other.output_stride;
+  }
 };
 
 /// Where every element lies, relative to the pointers given at execution.
@@ -31,7 +33,7 @@ struct Layout {
   /// The axes along which the transform is repeated. A length of 0 makes the transform do nothing.
   std::vector<Axis> batch = {};
 
-  bool operator==(const Layout&) const = default;
+  bool operator==(const Layout& other) const { return axes == other.axes && batch == other.batch; }
 };
 
 /// What to compute. A plan serves each placement that has a layout; leaving one out may shrink the work area.
@@ -50,7 +52,7 @@ struct FUSEFFT_EXPORT Problem {
 
   /// One layout, taken literally in both placements.
   static Problem strided(Kind kind, Precision precision, const Layout& layout) {
-    return {.kind = kind, .precision = precision, .out_of_place = layout, .in_place = layout};
+    return {kind, precision, layout, layout};
   }
 };
 

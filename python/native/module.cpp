@@ -1,6 +1,5 @@
-#include <omp.h>
-
 #include <nanobind/stl/string_view.h>
+#include <fusefft/device.hpp>
 #include <fusefft/diagnostics.hpp>
 #include <fusefft/error.hpp>
 
@@ -28,7 +27,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(fusefft::python::translate);
   module.def("version", fusefft::version);
-  module.def("default_threads", omp_get_max_threads);
+  module.def("default_threads", fusefft::default_threads);
   fusefft::python::bind_array(module);
   fusefft::python::bind_operations(module);
   fusefft::python::bind_plans(module);

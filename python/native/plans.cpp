@@ -1,7 +1,5 @@
 #include "plans.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <bit>
 #include <memory>
@@ -39,7 +37,7 @@ class Errand {
 
 /// The default count is fixed here, so that a later description tells what was planned.
 Options options_for(int gpu, int threads) {
-  if (threads == 0) threads = omp_get_max_threads();
+  if (threads == 0) threads = default_threads();
   return {.device = gpu == no_gpu ? Device::cpu : Device::cuda, .own_work_area = false, .threads = threads};
 }
 

@@ -6,19 +6,16 @@
 #include "support/log.hpp"
 
 namespace fusefft {
-namespace {
-
-struct Placement {
-  Transform transform;
-  std::shared_ptr<const Executor> executor;  ///< Null if the batch is empty.
-  Spread input{transform, Side::input};
-  Spread output{transform, Side::output};
-};
-
-}  // namespace
 
 struct AnyPlan::State : Residence {
   using Residence::Residence;
+
+  struct Placement {
+    Transform transform;
+    std::shared_ptr<const Executor> executor;  ///< Null if the batch is empty.
+    Spread input{transform, Side::input};
+    Spread output{transform, Side::output};
+  };
 
   std::vector<Placement> placements;
   std::size_t table_bytes = 0;
@@ -35,10 +32,12 @@ struct AnyPlan::State : Residence {
     refuse("it was planned in place only. Pass the input as the output too.");
   }
 
-  void check_side(const char* role, const void* pointer, const CallbackArguments& arguments, const Transform& transform,
+  void check_side(const char* role, const void* pointer, const Execution& execution, const Transform& transform,
                   Side side) const {
+    const CallbackArguments& arguments = side == Side::input ? execution.load : execution.store;
     const Access& access = access_of(transform, side);
-    if (!access.is_indirect()) check_data(role, pointer, element_bytes(transform, side), is_real(transform.kind, side));
+    if (!access.is_indirect())
+      check_data(role, pointer, element_bytes(transform, side), is_real(transform.kind, side), execution.stream);
     if (access.callback &&
         (arguments.shared_bytes < 0 || arguments.shared_bytes > access.callback->most_shared_bytes)) {
       refuse("callback {} asks for {} bytes of shared memory, but was planned with room for {}.", access.callback->name,
@@ -69,18 +68,18 @@ AnyPlan::~AnyPlan() = default;
 void AnyPlan::execute(const void* input, void* output, Direction direction, const Execution& execution) const {
   const auto& [transform, executor, read, written] = state_->placement(input == output);
   if (!executor) return;
-  state_->check_side("input", input, execution.load, transform, Side::input);
-  state_->check_side("output", output, execution.store, transform, Side::output);
+  state_->check_side("input", input, execution, transform, Side::input);
+  state_->check_side("output", output, execution, transform, Side::output);
   if (input != output && !transform.input.is_indirect() && !transform.output.is_indirect())
     state_->check_apart(read, input, written, output);
-  state_->run(*executor, {.input = input,
-                          .output = output,
-                          .work_area = execution.work_area,
-                          .direction = direction,
-                          .scale = execution.scale.factor(static_cast<double>(point_count(transform.axes))),
-                          .stream = execution.stream,
-                          .load = execution.load,
-                          .store = execution.store});
+  state_->run(executor, {.input = input,
+                         .output = output,
+                         .work_area = execution.work_area,
+                         .direction = direction,
+                         .scale = execution.scale.factor(static_cast<double>(point_count(transform.axes))),
+                         .stream = execution.stream,
+                         .load = execution.load,
+                         .store = execution.store});
 }
 
 void AnyPlan::execute(const Memory& input, Memory& output, Direction direction, const Execution& execution) const {

@@ -11,6 +11,8 @@ namespace fusefft {
 
 void require_gpu() { cuda::describe_driver(); }
 
+std::weak_ptr<const void> graph_lifetime(Stream stream) { return cuda::graph_on(stream); }
+
 GpuScope::GpuScope(int ordinal) { cuda::enter_gpu(ordinal); }
 GpuScope::~GpuScope() { cuda::leave_gpu(); }
 

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "problem/validate.hpp"
+#include "support/text.hpp"
 
 namespace fusefft {
 
@@ -27,7 +26,7 @@ std::size_t largest_work_area(std::span<const Blueprint> blueprints) {
 
 std::string report(const Problem& problem, std::string_view device, std::span<const Transform> transforms,
                    std::span<const Blueprint> blueprints) {
-  std::string text = fmt::format("{} on {}\n", describe(problem), device);
+  std::string text = formatted("{} on {}\n", describe(problem), device);
   if (blueprints.size() == 2 && blueprints[0].description == blueprints[1].description) {
     text += "out of place and in place:\n" + blueprints[0].description;
   } else {
@@ -35,7 +34,7 @@ std::string report(const Problem& problem, std::string_view device, std::span<co
       text += (transforms[index].in_place ? "in place:\n" : "out of place:\n") + blueprints[index].description;
     }
   }
-  return text + fmt::format("work area: {} bytes", largest_work_area(blueprints));
+  return text + formatted("work area: {} bytes", largest_work_area(blueprints));
 }
 
 }  // namespace fusefft

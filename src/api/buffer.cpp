@@ -38,11 +38,11 @@ Memory::Memory(std::size_t count, std::size_t element_bytes, Device device) : de
   address_ = {memory.get(), Owner{.backend = backend, .memory = memory}};
 }
 
-void Memory::write(std::span<const std::byte> host, Stream stream) {
+void Memory::write(Span<const std::byte> host, Stream stream) {
   copy(address_, bytes_, address(), host.data(), host.size(), stream);
 }
 
-void Memory::read(std::span<std::byte> host, Stream stream) const {
+void Memory::read(Span<std::byte> host, Stream stream) const {
   copy(address_, bytes_, host.data(), address(), host.size(), stream);
 }
 

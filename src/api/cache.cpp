@@ -12,15 +12,24 @@ namespace {
 
 gpu::DiskCache default_cache() { return gpu::DiskCache(gpu::DiskCache::default_folder()); }
 
+void require_writable(const gpu::DiskCache& cache) {
+  if (cache.prepare()) return;
+  fail(
+      ErrorCode::invalid_argument,
+      "cannot write to \"{}\", so every process compiles its kernels anew. Set FUSEFFT_CACHE_DIR to a writable folder.",
+      cache.folder().string());
+}
+
 }  // namespace
 
 std::string describe_cache() {
   const gpu::DiskCache cache = default_cache();
-  if (!cache.prepare()) {
+  require_writable(cache);
+  if (const std::uintmax_t count = cache.untrusted_entries(); count > 0) {
     fail(ErrorCode::invalid_argument,
-         "cannot write to \"{}\", so every process compiles its kernels anew. Set FUSEFFT_CACHE_DIR to a writable "
-         "folder.",
-         cache.folder().string());
+         "{} entries in \"{}\" are ignored and will be compiled again, since another user owns them or may write to "
+         "them. If you trust them, make them yours or root's, and run `chmod -R go-w` on that folder.",
+         count, cache.folder().string());
   }
   return cache.folder();
 }
@@ -33,8 +42,8 @@ CacheInfo cache_info() {
 
 void clear_cache() { default_cache().clear(); }
 
-void warm_cache(std::span<const Problem> problems, const Options& options, std::string_view gpu) {
-  describe_cache();
+void warm_cache(Span<const Problem> problems, const Options& options, std::string_view gpu) {
+  require_writable(default_cache());
   const planner::GpuModel model = gpu.empty() ? cuda::current_model() : planner::model_named(gpu);
   std::vector<Transform> transforms;
   for (const Problem& problem : problems) std::ranges::move(validate(problem, options), std::back_inserter(transforms));

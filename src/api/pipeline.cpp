@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <atomic>
 
-#include <fmt/ranges.h>
-
 #include "api/residence.hpp"
 #include "pipeline/design.hpp"
 #include "support/log.hpp"
@@ -15,25 +13,25 @@ namespace {
 using pipeline::Operand;
 using pipeline::Program;
 
-std::string describe(const Fft& fft) { return fmt::format("pipeline with an FFT of {}", fmt::join(fft.lengths, "x")); }
-std::string describe(const Stft& stft) { return fmt::format("short-time transform of {} samples", stft.samples); }
+std::string describe(const Fft& fft) { return formatted("pipeline with an FFT of {}", joined(fft.lengths, "x")); }
+std::string describe(const Stft& stft) { return formatted("short-time transform of {} samples", stft.samples); }
 
 std::string describe(const Convolution& convolution) {
-  return fmt::format("{} of {} with {}", convolution.correlates ? "correlation" : "convolution",
-                     fmt::join(convolution.signal, "x"), fmt::join(convolution.filter, "x"));
+  return formatted("{} of {} with {}", convolution.correlates ? "correlation" : "convolution",
+                   joined(convolution.signal, "x"), joined(convolution.filter, "x"));
 }
 
 std::string describe(const Dct& dct) {
-  return fmt::format("{} of {}", dct.is_sine ? "DST" : "DCT", fmt::join(dct.lengths, "x"));
+  return formatted("{} of {}", dct.is_sine ? "DST" : "DCT", joined(dct.lengths, "x"));
 }
 
 std::string list_of(std::span<const Parameter> parameters) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters) {
     names.push_back(
-        fmt::format("{}{}", parameter.type.empty() ? "void" : parameter.type, parameter.is_pointer ? "*" : ""));
+        formatted("{}{}", parameter.type.empty() ? "void" : parameter.type, parameter.is_pointer ? "*" : ""));
   }
-  return fmt::format("({})", fmt::join(names, ", "));
+  return formatted("({})", joined(names, ", "));
 }
 
 bool has_code(const Operand& operand) { return operand.staging.stages.format == kernel::Format::code; }
@@ -95,12 +93,14 @@ struct Pipeline::State : Residence {
   bool is_brought_filter = false;
   std::size_t table_bytes = 0;
 
-  void check_side(const char* role, const void* pointer, const Operand& operand, const StageInputs& inputs) const {
+  void check_side(const char* role, const void* pointer, const Operand& operand, const StageInputs& inputs,
+                  Stream stream) const {
     const Staging& staging = operand.staging;
-    if (!has_code(operand)) check_data(role, pointer, staging.element_bytes, operand.is_real());
+    if (!has_code(operand)) check_data(role, pointer, staging.element_bytes, operand.is_real(), stream);
     if (staging.stages.factors != kernel::Multiplier::none) {
       const bool is_real = staging.stages.factors == kernel::Multiplier::real;
-      check_data("array of factors", inputs.factors, complex_bytes(design.precision) / (is_real ? 2 : 1), is_real);
+      check_data("array of factors", inputs.factors, complex_bytes(design.precision) / (is_real ? 2 : 1), is_real,
+                 stream);
     } else if (inputs.factors != nullptr) {
       refuse("its {} is given factors, but was planned with none. Give their shape when planning.", role);
     }
@@ -114,7 +114,9 @@ struct Pipeline::State : Residence {
     if (!has_code(operand)) check_buffer(role, memory, operand.footprint());
   }
 
-  void start(const Executor& executor, const void* input, void* output, const Run& choices) const {
+  void start(const std::shared_ptr<const Executor>& executor, const void* input, void* output,
+             const Run& choices) const {
+    if (spectra) backend().keep_for_graph(choices.stream, spectra);
     run(executor, {.input = input,
                    .output = output,
                    .work_area = choices.work_area,
@@ -147,8 +149,8 @@ Pipeline::Pipeline(const Operation& operation, const Options& options) {
   const std::size_t work_bytes = state_->is_brought_filter ? spectra_offset + spectra_bytes : step_bytes;
   state_->table_bytes =
       main.blueprint.table_bytes + filter.blueprint.table_bytes + (state_->is_brought_filter ? 0 : spectra_bytes);
-  state_->explanation = fmt::format("{} on {}\n{}work area: {} bytes", description, backend.name(),
-                                    main.blueprint.description, work_bytes);
+  state_->explanation =
+      formatted("{} on {}\n{}work area: {} bytes", description, backend.name(), main.blueprint.description, work_bytes);
   if (logging()) log_line("planning a {}", state_->explanation);
 
   state_->set_work_area(work_bytes, options);
@@ -174,14 +176,14 @@ void Pipeline::execute(const void* input, void* output, const Run& run) const {
   if (input == output && input != nullptr) state_->refuse("the input is also the output. Pass a separate one.");
   if (state_->filter && !state_->has_filter) state_->refuse("it has no filter yet. Call set_filter first.");
   if (state_->is_brought_filter) {
-    state_->check_side("filter", run.filter, state_->design.filter.input, run.filter_load);
+    state_->check_side("filter", run.filter, state_->design.filter.input, run.filter_load, run.stream);
   } else if (run.filter != nullptr) {
     state_->refuse("it is brought a filter, which only a convolution that does not keep one takes.");
   }
-  state_->check_side("input", input, main.input, run.load);
-  state_->check_side("output", output, main.output, run.store);
+  state_->check_side("input", input, main.input, run.load, run.stream);
+  state_->check_side("output", output, main.output, run.store, run.stream);
   if (const auto& spreads = state_->spreads) state_->check_apart(spreads->first, input, spreads->second, output);
-  state_->start(*state_->main, input, output, run);
+  state_->start(state_->main, input, output, run);
 }
 
 void Pipeline::execute(const Memory& input, Memory& output, const Run& run) const {
@@ -195,8 +197,8 @@ void Pipeline::set_filter(const void* filter, const Run& run) {
   if (taps.shape.empty()) state_->refuse("it is given a filter, which only a convolution has.");
   if (state_->is_brought_filter) state_->refuse("it does not keep its filter. Pass that to each execution.");
   if (!state_->filter) return;
-  state_->check_side("filter", filter, taps, run.load);
-  state_->start(*state_->filter, filter, state_->spectra.get(), run);
+  state_->check_side("filter", filter, taps, run.load, run.stream);
+  state_->start(state_->filter, filter, state_->spectra.get(), run);
   state_->has_filter = true;
 }
 

@@ -22,23 +22,24 @@ Residence::Residence(std::string description, Precision precision, const Options
 
 void Residence::set_work_area(std::size_t bytes, const Options& options) {
   work_bytes_ = bytes;
-  if (options.own_work_area && bytes > 0) work_area_ = backend_->make_work_area(bytes);
+  if (options.own_work_area && bytes > 0) work_area_ = backend_->make_work_area(bytes, options.shares_work_area);
 }
 
-void Residence::check_pointer(const char* role, const void* pointer, std::int64_t alignment) const {
+void Residence::check_pointer(const char* role, const void* pointer, std::int64_t alignment, Stream stream) const {
   if (pointer == nullptr) refuse("the {} is a null pointer. Allocate it first.", role);
   if (reinterpret_cast<std::intptr_t>(pointer) % alignment != 0) {
     refuse("the {} at {} is misaligned. Align it to {} bytes.", role, pointer, alignment);
   }
-  if (!backend_->can_reach(pointer)) {
+  if (!backend_->can_reach(pointer, stream)) {
     refuse("the {} at {} is not memory that {} can reach. Copy the data to the GPU, or plan for the CPU.", role,
            pointer, backend_->name());
   }
 }
 
-void Residence::check_data(const char* role, const void* pointer, std::int64_t element_bytes, bool is_real) const {
+void Residence::check_data(const char* role, const void* pointer, std::int64_t element_bytes, bool is_real,
+                           Stream stream) const {
   // A GPU moves a complex value in one access. The CPU takes it as two reals, which is how std::complex is aligned.
-  check_pointer(role, pointer, device_ == Device::cuda || is_real ? element_bytes : element_bytes / 2);
+  check_pointer(role, pointer, device_ == Device::cuda || is_real ? element_bytes : element_bytes / 2, stream);
 }
 
 void Residence::check_buffer(const char* role, const Memory& memory, const Footprint& needed) const {
@@ -60,12 +61,13 @@ void Residence::check_apart(const Spread& input, const void* input_pointer, cons
   }
 }
 
-void Residence::run(const Executor& executor, const Call& call) const {
+void Residence::run(const std::shared_ptr<const Executor>& executor, const Call& call) const {
+  backend_->keep_for_graph(call.stream, executor);
   if (work_bytes_ == 0 || call.work_area != nullptr) {
-    if (work_bytes_ > 0) check_pointer("work area", call.work_area, complex_bytes(precision_));
-    executor.run(call);
+    if (work_bytes_ > 0) check_pointer("work area", call.work_area, complex_bytes(precision_), call.stream);
+    executor->run(call);
   } else if (work_area_) {
-    work_area_->run(executor, call);
+    work_area_->run(*executor, call);
   } else {
     fail(ErrorCode::no_work_area, "cannot execute a {}: it needs a work area of {} bytes and owns none. Pass one.",
          description_, work_bytes_);

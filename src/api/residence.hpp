@@ -26,28 +26,27 @@ class Residence {
   std::size_t work_bytes() const { return work_bytes_; }
 
   template <class... Values>
-  [[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) const {
-    fail(ErrorCode::invalid_argument, "cannot execute a {}: {}", description_,
-         fmt::format(reason, std::forward<Values>(values)...));
+  [[noreturn]] void refuse(std::format_string<const Values&...> reason, const Values&... values) const {
+    fail(ErrorCode::invalid_argument, "cannot execute a {}: {}", description_, formatted(reason, values...));
   }
 
-  void check_data(const char* role, const void* pointer, std::int64_t element_bytes, bool is_real) const;
+  void check_data(const char* role, const void* pointer, std::int64_t element_bytes, bool is_real, Stream stream) const;
   void check_buffer(const char* role, const Memory& memory, const Footprint& needed) const;
   void check_apart(const Spread& input, const void* input_pointer, const Spread& output,
                    const void* output_pointer) const;
 
   /// In the call's work area, or else in the plan's own.
-  void run(const Executor& executor, const Call& call) const;
+  void run(const std::shared_ptr<const Executor>& executor, const Call& call) const;
 
  private:
-  void check_pointer(const char* role, const void* pointer, std::int64_t alignment) const;
+  void check_pointer(const char* role, const void* pointer, std::int64_t alignment, Stream stream) const;
 
   std::string description_;
   Precision precision_;
   Device device_;
   std::shared_ptr<Backend> backend_;
   std::size_t work_bytes_ = 0;
-  std::unique_ptr<WorkArea> work_area_;
+  std::shared_ptr<WorkArea> work_area_;
 };
 
 }  // namespace fusefft

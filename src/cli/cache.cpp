@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
 #include <fusefft/cache.hpp>
 
 #include "cli/files.hpp"
 #include "cli/shapes.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 
 void print_cache_info() {
   const CacheInfo info = cache_info();
   if (info.folder.empty()) stop("there is no cache, since there is no home folder. Set FUSEFFT_CACHE_DIR.");
-  fmt::print("{}: {} entries, {:.1f} of {} MiB\n", info.folder, info.entries,
-             static_cast<double>(info.bytes) / (1 << 20), info.most_bytes >> 20);
+  print("{}: {} entries, {:.1f} of {} MiB\n", info.folder, info.entries, static_cast<double>(info.bytes) / (1 << 20),
+        info.most_bytes >> 20);
 }
 
 void empty_cache() {

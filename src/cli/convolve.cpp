@@ -4,11 +4,11 @@
 
 #include <cstdlib>
 
-#include <fmt/ranges.h>
 #include <fusefft/fusefft.hpp>
 
 #include "cli/progress.hpp"
 #include "cli/signal_file.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -30,12 +30,12 @@ Convolution convolution_of(const ConvolveRequest& request, const SignalFile& sig
                     .filter = filter.shape(),
                     .correlates = request.correlates};
   const auto refuse = [&](std::string_view reason) {
-    stop("cannot convolve {}, of ({}), with {}, of ({}): {}", request.signal, fmt::join(signal.shape(), ", "),
-         request.filter, fmt::join(filter.shape(), ", "), reason);
+    stop("cannot convolve {}, of ({}), with {}, of ({}): {}", request.signal, joined(signal.shape(), ", "),
+         request.filter, joined(filter.shape(), ", "), reason);
   };
   if (signal.rate() && filter.rate() && signal.rate() != filter.rate()) {
-    refuse(fmt::format("their rates are {} and {} Hz. Resample one of them.", signal.rate().value_or(0),
-                       filter.rate().value_or(0)));
+    refuse(formatted("their rates are {} and {} Hz. Resample one of them.", signal.rate().value_or(0),
+                     filter.rate().value_or(0)));
   }
   if (signal.rate() || filter.rate()) {
     if (whole.signal.size() > 2 || whole.filter.size() > 2) refuse("audio goes with samples, or samples by channels.");

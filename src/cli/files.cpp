@@ -26,7 +26,7 @@ void remove_draft_and_end(int signal) {
 /// Removed at the end of its scope, or if the user stops the program.
 class Draft {
  public:
-  explicit Draft(const fs::path& folder) : path(folder / fmt::format(".fusefft-{}.partial", getpid())) {
+  explicit Draft(const fs::path& folder) : path(folder / formatted(".fusefft-{}.partial", getpid())) {
     draft_in_progress = path.c_str();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
       if (std::signal(signal, remove_draft_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);

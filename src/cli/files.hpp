@@ -5,13 +5,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/format.h>
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 
 template <class... Values>
-[[noreturn]] void stop(fmt::format_string<Values...> message, Values&&... values) {
-  throw std::runtime_error(fmt::format(message, std::forward<Values>(values)...));
+[[noreturn]] void stop(std::format_string<const Values&...> message, const Values&... values) {
+  throw std::runtime_error(formatted(message, values...));
 }
 
 /// With the cause that `errno` has.

@@ -68,7 +68,7 @@ void for_each_tick(const Range& range, int pixels, int most, const auto& mark) {
   for (auto number = std::lround(std::ceil(range.low / step)); static_cast<double>(number) * step <= range.high;
        ++number) {
     const double value = static_cast<double>(number) * step;
-    mark(fmt::format("{:.6g}", value), std::round((value - range.low) / span * (pixels - 1)));
+    mark(formatted("{:.6g}", value), std::round((value - range.low) / span * (pixels - 1)));
   }
 }
 

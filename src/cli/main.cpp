@@ -2,7 +2,6 @@
 #include <cstdio>
 #include <new>
 
-#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 #include <fusefft/fusefft.hpp>
 
@@ -12,6 +11,7 @@
 #include "cli/run_program.hpp"
 #include "cli/spectrogram.hpp"
 #include "cli/transform_file.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -35,7 +35,7 @@ void add_device(CLI::App& command, Device& device) {
 
 CLI::Option* add_gpu(CLI::App& command, std::string& gpu) {
   return command.add_option("--gpu", gpu,
-                            fmt::format("Plan for a GPU that need not be here: {}", fmt::join(known_gpus(), ", ")));
+                            formatted("Plan for a GPU that need not be here: {}", joined(known_gpus(), ", ")));
 }
 
 void add_transform(CLI::App& app, const std::string& name, Kind kind, Direction direction, const std::string& help) {
@@ -97,7 +97,7 @@ void add_explain(CLI::App& app) {
   command.callback([=] {
     const Problem problem =
         Problem::packed(request->kind, request->precision, parse_lengths(request->lengths), request->batch);
-    fmt::print("{}\n", explain(problem, request->options, request->gpu));
+    print("{}\n", explain(problem, request->options, request->gpu));
   });
 }
 
@@ -115,11 +115,11 @@ void add_cache(CLI::App& app) {
 
 void add_doctor(CLI::App& app) {
   app.add_subcommand("doctor", "Say what was found on this machine, and what is missing")->callback([] {
-    fmt::print("FuseFFT {}\n", version());
+    print("FuseFFT {}\n", version());
     for (const Finding& finding : diagnose()) {
-      fmt::print("{:<8} {}: {}\n", finding.usable ? "found" : "missing", finding.subject, finding.detail);
+      print("{:<8} {}: {}\n", finding.usable ? "found" : "missing", finding.subject, finding.detail);
     }
-    fmt::print("Transforms run on the {} by default.\n", default_device() == Device::cuda ? "GPU" : "CPU");
+    print("Transforms run on the {} by default.\n", default_device() == Device::cuda ? "GPU" : "CPU");
   });
 }
 

@@ -7,9 +7,8 @@
 #include <regex>
 #include <sstream>
 
-#include <fmt/ranges.h>
-
 #include "cli/files.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -40,7 +39,7 @@ Number number_at(const char* bytes, bool swapped) {
 /// The text of one value in the header, which is a Python dictionary.
 std::string field(const std::string& header, std::string_view key, std::string_view pattern) {
   std::smatch match;
-  if (!std::regex_search(header, match, std::regex(fmt::format(R"(['"]{}['"]\s*:\s*{})", key, pattern)))) {
+  if (!std::regex_search(header, match, std::regex(formatted(R"(['"]{}['"]\s*:\s*{})", key, pattern)))) {
     stop("its header has no readable {}. Save it again with numpy.save.", key);
   }
   return match[1];
@@ -117,7 +116,7 @@ void NpyFile::parse_header(const std::string& header) {
 void NpyFile::check_data() const {
   double bytes = static_cast<double>(number_bytes_) * (is_complex() ? 2 : 1);
   for (const std::int64_t length : shape_) bytes *= std::max(1.0, static_cast<double>(length));
-  if (bytes > 0x1p60) stop("its shape, ({}), is past any memory. Save it again.", fmt::join(shape_, ", "));
+  if (bytes > 0x1p60) stop("its shape, ({}), is past any memory. Save it again.", joined(shape_, ", "));
   if (!std::filesystem::is_regular_file(path_)) return;  // a pipe tells only as it is read
   const std::size_t needed = product(shape_) == 0 ? 0 : static_cast<std::size_t>(bytes);
   const std::size_t present = std::max(std::filesystem::file_size(path_), data_start_) - data_start_;
@@ -171,8 +170,8 @@ template <class Real>
 void write_npy(const std::filesystem::path& path, const Shape& shape, bool complex,
                const std::function<void(const Sink<Real>&)>& produce) {
   std::string header =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},)}}", little_endian ? '<' : '>',
-                  complex ? 'c' : 'f', sizeof(Real) * (complex ? 2 : 1), fmt::join(shape, ", "));
+      formatted("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},)}}", little_endian ? '<' : '>',
+                complex ? 'c' : 'f', sizeof(Real) * (complex ? 2 : 1), joined(shape, ", "));
   constexpr std::size_t alignment = 64;
   header.append(alignment - 1 - (magic.size() + 4 + header.size()) % alignment, ' ').push_back('\n');
   const std::string version_and_size{1, 0, static_cast<char>(header.size() % 256),

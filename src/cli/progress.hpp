@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 
-#include <fmt/format.h>
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 
@@ -21,7 +21,7 @@ class Progress {
   void show(std::int64_t done) const {
     constexpr std::int64_t width = 40;
     if (is_shown_)
-      fmt::print(stderr, "\r[{:<{}}] {:3}%", std::string(done * width / total_, '#'), width, done * 100 / total_);
+      print(stderr, "\r[{:<{}}] {:3}%", std::string(done * width / total_, '#'), width, done * 100 / total_);
   }
 
  private:

@@ -8,9 +8,8 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include <fmt/format.h>
-
 #include "support/environment.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -29,11 +28,11 @@ int run_on_drop_in(std::vector<std::string> command) {
   const std::string folder = library.parent_path();
   if (!std::filesystem::exists(library)) {
     throw std::runtime_error(
-        fmt::format("cannot find the drop-in in {}. Build FuseFFT where a CUDA 13 toolkit is installed.", folder));
+        formatted("cannot find the drop-in in {}. Build FuseFFT where a CUDA 13 toolkit is installed.", folder));
   }
   if (folder.find_first_of(":;$") != std::string::npos) {
     throw std::runtime_error(
-        fmt::format("cannot preload from {}: the loader reads its : ; or $ as syntax. Move FuseFFT.", folder));
+        formatted("cannot preload from {}: the loader reads its : ; or $ as syntax. Move FuseFFT.", folder));
   }
   // Only a preloaded library wins over the copies that Python wheels open by path. What is preloaded already stays
   // first, as sanitizers require. That list is split at spaces too, but the search path is not.
@@ -45,7 +44,7 @@ int run_on_drop_in(std::vector<std::string> command) {
   std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
   execvp(words.front(), words.data());
   const int error = errno;
-  fmt::print(stderr, "fusefft: cannot run {}: {}.\n", command.front(), std::strerror(error));
+  print(stderr, "fusefft: cannot run {}: {}.\n", command.front(), std::strerror(error));
   return error == ENOENT ? 127 : 126;
 }
 

@@ -5,9 +5,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include <fmt/format.h>
-
 #include "cli/parse.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -34,7 +33,7 @@ ShapeRow parse_row(std::istream& fields, std::string group) {
   const auto [end, error] = std::from_chars(batch.data(), batch.data() + batch.size(), shape.batch);
   if (error != std::errc{} || end != batch.data() + batch.size() || shape.batch < 1) {
     throw std::runtime_error(
-        fmt::format("cannot read \"{}\" as a batch. Write a whole number from 1 up, in digits alone", batch));
+        formatted("cannot read \"{}\" as a batch. Write a whole number from 1 up, in digits alone", batch));
   }
   const auto kind = kinds_by_name.find(shape.kind_name);
   if (kind == kinds_by_name.end()) throw std::runtime_error("the kind must be c2c, r2c or c2r");
@@ -43,7 +42,7 @@ ShapeRow parse_row(std::istream& fields, std::string group) {
     throw std::runtime_error("the precision must be f16, f32 or f64");
   }
   if (shape.layout_name != "packed" && !shape.in_columns()) {
-    throw std::runtime_error(fmt::format("the layout must be packed or columns, not {}", shape.layout_name));
+    throw std::runtime_error(formatted("the layout must be packed or columns, not {}", shape.layout_name));
   }
   shape.lengths = parse_lengths(shape.dimensions);
   Problem::packed(shape.kind, Precision::float32, shape.lengths, shape.batch);  // refuses sizes past the limits
@@ -60,7 +59,7 @@ int ShapeRow::real_bytes() const {
 }
 
 std::string ShapeRow::text() const {
-  return fmt::format("{}\t{}\t{}\t{}\t{}\t{}", group, kind_name, precision_name, dimensions, batch, layout_name);
+  return formatted("{}\t{}\t{}\t{}\t{}\t{}", group, kind_name, precision_name, dimensions, batch, layout_name);
 }
 
 Problem ShapeRow::problem() const {
@@ -80,7 +79,7 @@ std::int64_t ShapeRow::output_reals() const { return reals(*this, Kind::complex_
 
 std::vector<ShapeRow> read_shapes(const std::filesystem::path& path) {
   std::ifstream file(path);
-  if (!file) throw std::runtime_error(fmt::format("cannot read {}", path.string()));
+  if (!file) throw std::runtime_error(formatted("cannot read {}", path.string()));
   std::vector<ShapeRow> shapes;
   int number = 0;
   for (std::string line; std::getline(file, line);) {
@@ -92,10 +91,10 @@ std::vector<ShapeRow> read_shapes(const std::filesystem::path& path) {
     try {
       shapes.push_back(parse_row(fields, group));
     } catch (const std::runtime_error& error) {
-      throw std::runtime_error(fmt::format("{}, line {}: {}", path.string(), number, error.what()));
+      throw std::runtime_error(formatted("{}, line {}: {}", path.string(), number, error.what()));
     }
   }
-  if (shapes.empty()) throw std::runtime_error(fmt::format("{} has no shapes", path.string()));
+  if (shapes.empty()) throw std::runtime_error(formatted("{} has no shapes", path.string()));
   return shapes;
 }
 

@@ -88,13 +88,13 @@ void draw_spectrogram(const SpectrogramRequest& request) {
   const double rate = audio.rate().value_or(0);
   if (rate == 0) stop("cannot draw {}: an array has no sample rate. Save it as audio.", request.input);
   const std::int64_t channels = audio.shape().back();
-  HeatMap map{.title = fmt::format("{} Hz, {}, Hann window of {} samples", rate,
-                                   channels == 1 ? "one channel" : fmt::format("mean of {} channels", channels),
-                                   request.window),
-              .across = {"Time (s)", 0, static_cast<double>(audio.shape().front()) / rate},
-              .up = {"Frequency (Hz)", 0, rate / 2},
-              .colours = {},
-              .columns = {}};
+  HeatMap map{
+      .title = formatted("{} Hz, {}, Hann window of {} samples", rate,
+                         channels == 1 ? "one channel" : formatted("mean of {} channels", channels), request.window),
+      .across = {"Time (s)", 0, static_cast<double>(audio.shape().front()) / rate},
+      .up = {"Frequency (Hz)", 0, rate / 2},
+      .colours = {},
+      .columns = {}};
   double loudest = -INFINITY;
   for (const std::vector<double>& powers : mean_powers(audio, request)) {
     if (!std::isfinite(powers.front()))

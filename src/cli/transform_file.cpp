@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/ranges.h>
 #include <fusefft/fusefft.hpp>
 
 #include "cli/files.hpp"
 #include "cli/npy.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -23,7 +23,7 @@ std::vector<int> chosen_axes(const FileRequest& request, const Shape& shape) {
   for (int& axis : axes) {
     if (axis < -rank || axis >= rank) {
       stop("cannot transform axis {} of {}: its shape is ({}). Give axes from {} to {}.", axis, request.input,
-           fmt::join(shape, ", "), -rank, rank - 1);
+           joined(shape, ", "), -rank, rank - 1);
     }
     axis = (axis + rank) % rank;
   }
@@ -38,7 +38,7 @@ std::int64_t real_length(const FileRequest& request, std::int64_t bins) {
   const std::int64_t length = request.length.value_or(2 * (bins - 1));
   if (length < 1 || length / 2 + 1 != bins) {
     stop("cannot make {} reals of the {} bins in {}. Pass --length {}{}.", length, bins, request.input,
-         bins > 1 ? fmt::format("{} or ", 2 * bins - 2) : "", 2 * bins - 1);
+         bins > 1 ? formatted("{} or ", 2 * bins - 2) : "", 2 * bins - 1);
   }
   return length;
 }

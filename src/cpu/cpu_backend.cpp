@@ -15,8 +15,9 @@ class LockedWorkArea final : public WorkArea {
  public:
   explicit LockedWorkArea(std::shared_ptr<void> memory) : memory_(std::move(memory)) {}
 
-  void run(const Executor& executor, Call call) override {
+  void run(const Executor& executor, const Call& given) override {
     const std::scoped_lock lock(mutex_);
+    Call call = given;
     call.work_area = memory_.get();
     executor.run(call);
   }
@@ -49,16 +50,17 @@ class CpuBackend final : public Backend {
   std::optional<Blueprint> plan_succession(const Succession& /*succession*/) override { return std::nullopt; }
   std::int64_t ample_work_bytes() const override { return 16 << 20; }
 
-  std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) override {
-    return std::make_unique<LockedWorkArea>(allocate(bytes));
+  std::shared_ptr<WorkArea> make_work_area(std::size_t bytes, bool /*is_shared*/) override {
+    return std::make_shared<LockedWorkArea>(allocate(bytes));
   }
+  void keep_for_graph(Stream /*stream*/, const std::shared_ptr<const void>& /*resource*/) override {}
 
   std::shared_ptr<void> allocate(std::size_t bytes) override {
     return {::operator new(bytes), [](void* memory) { ::operator delete(memory); }};
   }
 
   void copy(void* to, const void* from, std::size_t bytes, Stream /*stream*/) override { std::memcpy(to, from, bytes); }
-  bool can_reach(const void* /*address*/) const override { return true; }
+  bool can_reach(const void* /*address*/, Stream /*stream*/) const override { return true; }
 
  private:
   Processor processor_;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "problem/portions.hpp"
 #include "problem/route.hpp"
 #include "support/integers.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cpu {
 namespace {
@@ -89,7 +88,7 @@ Blueprint plan_term(const Transform& transform, const Processor& processor) {
     const Blueprint& part =
         legs.emplace_back(is_sweep ? plan_sweep(leg.transform, processor) : plan_term(leg.transform, processor));
     whole.work_bytes = std::max(whole.work_bytes, chosen.holding_bytes + part.work_bytes);
-    whole.description += is_sweep ? fmt::format("  pass: {}\n", part.description) : part.description;
+    whole.description += is_sweep ? formatted("  pass: {}\n", part.description) : part.description;
     whole.microseconds += part.microseconds;
     whole.table_bytes += part.table_bytes;
   }
@@ -98,8 +97,8 @@ Blueprint plan_term(const Transform& transform, const Processor& processor) {
 }
 
 std::string describe(const Processor& processor) {
-  return fmt::format("  {} thread{}, with {}\n", processor.threads, processor.threads == 1 ? "" : "s",
-                     processor.instructions->name);
+  return formatted("  {} thread{}, with {}\n", processor.threads, processor.threads == 1 ? "" : "s",
+                   processor.instructions->name);
 }
 
 }  // namespace
@@ -117,7 +116,7 @@ Blueprint plan_axes(const Transform& transform, const Processor& processor) {
 Blueprint plan_filtered_axis(const Filtering& filtering, const Processor& processor) {
   const Processor used = processor_for(filtering.transform, processor);
   Blueprint blueprint = plan_sweep(filtering, used);
-  blueprint.description = fmt::format("  pass: {}\n{}", blueprint.description, describe(used));
+  blueprint.description = formatted("  pass: {}\n{}", blueprint.description, describe(used));
   blueprint.filter_order = {{filtering.transform.axes.front().length, 1, 1}};
   return blueprint;
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "cpu/convolution_tables.hpp"
 #include "cpu/four_step.hpp"
 #include "cpu/scheme.hpp"
@@ -13,6 +11,7 @@
 #include "problem/factors.hpp"
 #include "problem/transform.hpp"
 #include "support/team.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cpu {
 namespace {
@@ -70,7 +69,7 @@ class LineDesigner {
     return {.scratch_bytes = own_bytes + inner.scratch_bytes,
             .table_entries = inner.table_entries + half / 2,
             .cycles = inner.cycles + pointwise_cycles(half),
-            .description = fmt::format("length {} as pairs, {}", length, inner.description),
+            .description = formatted("length {} as pairs, {}", length, inner.description),
             .build = build};
   }
 
@@ -111,7 +110,7 @@ class LineDesigner {
             .table_entries = first.table_entries() + second.table_entries() +
                              Index{rows} * (routines_.lanes + columns / routines_.lanes),
             .cycles = cycles(first, shape.first, columns, 4) + cycles(second, shape.second, rows, 0),
-            .description = fmt::format("({}) by ({})", first.describe(), second.describe()),
+            .description = formatted("({}) by ({})", first.describe(), second.describe()),
             .build = [=, &routines = routines_] {
               return FourStep<Real>(routines, shape, first.program(routines), second.program(routines));
             }};
@@ -136,7 +135,7 @@ class LineDesigner {
     return {.scratch_bytes = own_bytes + inner.scratch_bytes,
             .table_entries = inner.table_entries + length + padded,
             .cycles = 2 * inner.cycles + pointwise_cycles(2 * (length + padded)),
-            .description = fmt::format("length {} by Bluestein at {}", length, inner.description),
+            .description = formatted("length {} by Bluestein at {}", length, inner.description),
             .build = build};
   }
 

@@ -3,13 +3,11 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "cpu/convolution_tables.hpp"
 #include "cpu/unit_roots.hpp"
 #include "problem/factors.hpp"
 #include "problem/transform.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::cpu {
 namespace {
@@ -163,9 +161,9 @@ std::string Scheme::describe() const {
   if (length == 1) return "copy";
   std::string way;
   if (algorithm == Algorithm::rader) way = " by Rader";
-  if (algorithm == Algorithm::bluestein) way = fmt::format(" by Bluestein at {}", digits.length());
-  return fmt::format("length {}{} as {}{}", length, way, points < length ? "pairs, " : "",
-                     points == 1 ? "1" : fmt::to_string(fmt::join(digits.radices(), "*")));
+  if (algorithm == Algorithm::bluestein) way = formatted(" by Bluestein at {}", digits.length());
+  return formatted("length {}{} as {}{}", length, way, points < length ? "pairs, " : "",
+                   points == 1 ? "1" : joined(digits.radices(), "*"));
 }
 
 template <class Real>

@@ -13,8 +13,6 @@ struct AtExit {
   Action action;
   ~AtExit() { action(); }
 };
-template <class Action>
-AtExit(Action) -> AtExit<Action>;
 
 CUcontext current_context() {
   CUcontext handle = nullptr;
@@ -69,7 +67,35 @@ PrimaryContexts& primaries() {
   return *instance;
 }
 
+void run_in(CUcontext context, const std::function<void()>& body) {
+  check(driver().cuCtxPushCurrent(context), "enter the plan's CUDA context");
+  const AtExit pop{[] {
+    CUcontext popped = nullptr;
+    driver().cuCtxPopCurrent(&popped);
+  }};
+  body();
+}
+
+void run_relaxed(CUcontext context, const std::function<void()>& body) {
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  check(driver().cuThreadExchangeStreamCaptureMode(&mode), "relax stream capture");
+  const AtExit restore{[&] { driver().cuThreadExchangeStreamCaptureMode(&mode); }};
+  run_in(context, body);
+}
+
+/// Of the current context.
+bool is_partition_of(CUcontext whole) {
+  CUcontext regular = nullptr;
+  CUgreenCtx green = nullptr;
+  return driver().cuStreamGetCtx_v2(CU_STREAM_LEGACY, &regular, &green) == CUDA_SUCCESS && regular == whole;
+}
+
 }  // namespace
+
+CUcontext way_into(CUcontext whole) {
+  CUcontext current = current_context();
+  return current != nullptr && current != whole && is_partition_of(whole) ? current : whole;
+}
 
 CUcontext primary_context(int ordinal) {
   CUdevice device = 0;
@@ -92,9 +118,9 @@ Context Context::for_planning() {
   CUdevice device = 0;
   check(driver().cuCtxGetDevice(&device), "find the GPU of the current CUDA context");
   if (has_primary_context(device)) {
-    primaries().retain(device);  // only to learn its handle
+    CUcontext primary = primaries().retain(device);  // only to learn its handle
     check(driver().cuDevicePrimaryCtxRelease(device), "release the primary context");
-    return Context(current);
+    return Context(is_partition_of(primary) ? primary : current);
   }
   // It is the program's own, or a primary one that was reset before we first saw it.
   unsigned long long id = 0;
@@ -113,21 +139,8 @@ bool Context::is_alive() const {
          id == id_;
 }
 
-void Context::push_for(const std::function<void()>& body) const {
-  check(driver().cuCtxPushCurrent(handle_), "enter the plan's CUDA context");
-  const AtExit pop{[] {
-    CUcontext popped = nullptr;
-    driver().cuCtxPopCurrent(&popped);
-  }};
-  body();
-}
-
-void Context::prepare(const std::function<void()>& body) const {
-  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-  check(driver().cuThreadExchangeStreamCaptureMode(&mode), "relax stream capture");
-  const AtExit restore{[&] { driver().cuThreadExchangeStreamCaptureMode(&mode); }};
-  push_for(body);
-}
+void Context::prepare(const std::function<void()>& body) const { run_relaxed(handle_, body); }
+void Context::enqueue(const std::function<void()>& body) const { run_relaxed(way_into(handle_), body); }
 
 void Context::release(const std::function<void()>& body) const noexcept {
   try {
@@ -142,8 +155,8 @@ void Context::execute(const std::function<void()>& body) const {
     fail(ErrorCode::wrong_device, "cannot execute a plan whose CUDA context was destroyed or reset. Plan it again.");
   }
   CUcontext current = current_context();
-  if (current == nullptr) return push_for(body);
-  if (current != handle_) {
+  if (current == nullptr) return run_in(handle_, body);
+  if (current != handle_ && !is_partition_of(handle_)) {
     fail(ErrorCode::wrong_device,
          "cannot execute a plan in another CUDA context than it was made in. Select its GPU first, or plan on this "
          "one.");

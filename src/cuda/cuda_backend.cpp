@@ -5,6 +5,7 @@
 
 #include "cuda/cuda_device.hpp"
 #include "cuda/cuda_queue.hpp"
+#include "cuda/graphs.hpp"
 #include "cuda/images.hpp"
 #include "cuda/limits.hpp"
 #include "cuda/nvjitlink.hpp"
@@ -43,12 +44,14 @@ planner::GpuModel current_model() {
 
 void cache_kernel(const gpu::KernelSource& source, int architecture) { keep_image(source, architecture); }
 
-void enter_gpu(int ordinal) { check(driver().cuCtxPushCurrent(primary_context(ordinal)), "select a GPU"); }
+void enter_gpu(int ordinal) { check(driver().cuCtxPushCurrent(way_into(primary_context(ordinal))), "select a GPU"); }
 
 void leave_gpu() noexcept {
   CUcontext popped = nullptr;
   driver().cuCtxPopCurrent(&popped);
 }
+
+Graph graph_on(Stream stream) { return captured_graph(stream); }
 
 std::unique_ptr<Queue> current_queue() { return make_queue(Context::for_planning()); }
 
@@ -57,7 +60,7 @@ void open_way_to(int ordinal) { open_peer(ordinal); }
 std::string describe_driver() {
   int version = 0;
   check(driver().cuDriverGetVersion(&version), "read the driver's version");
-  return fmt::format("for CUDA {}.{}", version / 1000, version % 1000 / 10);
+  return formatted("for CUDA {}.{}", version / 1000, version % 1000 / 10);
 }
 
 std::string describe_gpu() { return current_backend()->name(); }

@@ -20,9 +20,12 @@ planner::GpuModel current_model();
 /// Sees to it that the kernel will not have to be compiled. It needs no GPU.
 void cache_kernel(const gpu::KernelSource& source, int architecture);
 
-/// Pushes that GPU's primary context.
+/// Pushes that GPU's primary context, or the partition of it that is current.
 void enter_gpu(int ordinal);
 void leave_gpu() noexcept;
+
+/// The graph that the stream is capturing, or null.
+Graph graph_on(Stream stream);
 
 /// In the same context as `current_backend`.
 std::unique_ptr<Queue> current_queue();

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "cuda/cuda_kernel.hpp"
+#include "cuda/graphs.hpp"
 #include "cuda/limits.hpp"
 #include "cuda/nvrtc.hpp"
 #include "support/shared_cache.hpp"
@@ -14,6 +15,7 @@ constexpr int oldest_architecture = 75;
 
 /// How many kernels stay loaded after their plans are gone.
 constexpr std::size_t retained_kernels = 512;
+constexpr std::size_t retained_partitions = 256;
 
 CUdeviceptr device_pointer(const void* address) { return std::bit_cast<CUdeviceptr>(address); }
 
@@ -24,19 +26,13 @@ class EventFence final : public gpu::Fence {
   }
   EventFence(const EventFence&) = delete;
   ~EventFence() override {
-    context_.release([&] {
-      driver().cuEventSynchronize(event_);  // the work area is freed next
-      driver().cuEventDestroy(event_);
-    });
+    context_.release([&] { driver().cuEventDestroy(event_); });
   }
 
   void pass(Stream stream, const std::function<void()>& enqueue) override {
     const auto fenced = [&] {
-      CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-      check(driver().cuStreamIsCapturing(stream, &status), "use the stream");
-      // A graph cannot wait for work outside it, and runs at a time of its owner's choosing.
-      if (status != CU_STREAM_CAPTURE_STATUS_NONE) return enqueue();
-      check(driver().cuStreamWaitEvent(stream, event_, 0), "wait for the work area");
+      if (is_recorded_) check(driver().cuStreamWaitEvent(stream, event_, 0), "wait for the work area");
+      is_recorded_ = true;
       try {
         enqueue();
       } catch (...) {
@@ -48,9 +44,16 @@ class EventFence final : public gpu::Fence {
     context_.execute(std::ref(fenced));
   }
 
+  bool is_passed() const override {
+    CUresult status = CUDA_SUCCESS;
+    context_.prepare([&] { status = driver().cuEventQuery(event_); });
+    return status == CUDA_SUCCESS;
+  }
+
  private:
   Context context_;
   CUevent event_ = nullptr;
+  bool is_recorded_ = false;
 };
 
 class CudaDevice final : public gpu::Device {
@@ -73,13 +76,17 @@ class CudaDevice final : public gpu::Device {
 
   std::shared_ptr<void> allocate(std::size_t bytes) override {
     CUdeviceptr address = 0;
-    context_.prepare([&] { check(driver().cuMemAlloc(&address, bytes), fmt::format("allocate {} bytes", bytes)); });
+    making_room([&] {
+      context_.prepare([&] { check(driver().cuMemAlloc(&address, bytes), formatted("allocate {} bytes", bytes)); });
+    });
     // Drivers wait here for the kernels that are already queued, which a test checks: the manual says only that they
     // may.
     return {std::bit_cast<void*>(address), [context = context_](void* unused) {
               context.release([&] { driver().cuMemFree(device_pointer(unused)); });
             }};
   }
+
+  void when_memory_is_short(std::function<void()> release) override { release_ = std::move(release); }
 
   std::shared_ptr<const void> upload(const void* host, std::size_t bytes) override {
     const std::shared_ptr<void> memory = allocate(bytes);
@@ -88,7 +95,7 @@ class CudaDevice final : public gpu::Device {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
-    context_.prepare([&] {
+    context_.enqueue([&] {
       check(driver().cuMemcpyAsync(device_pointer(to), device_pointer(from), bytes, stream), "copy to or from the GPU");
       check(driver().cuStreamSynchronize(stream), "finish a copy to or from the GPU");
     });
@@ -107,19 +114,55 @@ class CudaDevice final : public gpu::Device {
   std::string_view lack_of_compiler() const override { return lack_of_nvrtc(); }
 
   std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
-    return kernels_.get(source.identity(), [&] { return load_kernel(context_, source, model_); });
+    const auto load = [&] { return making_room([&] { return load_kernel(context_, source, model_); }); };
+    if (source.has_user_code) return owned_kernels_.get(formatted("{} {}", source.owner, source.identity()), load);
+    return kernels_.get(source.identity(), load);
   }
 
   std::unique_ptr<gpu::Fence> make_fence() override { return std::make_unique<EventFence>(context_); }
 
+  Graph graph_on(Stream stream) const override {
+    Graph graph;
+    if (stream != nullptr) context_.execute([&] { graph = captured_graph(stream); });
+    return graph;
+  }
+
+  int cluster_blocks_on(Stream stream) override {
+    CUcontext owner = nullptr;
+    context_.execute([&] { check(driver().cuStreamGetCtx(stream, &owner), "use the stream"); });
+    if (owner == context_.handle()) return model_.cluster_blocks;
+    const Context partition = Context::of(stream);
+    return *partition_clusters_.get(std::to_string(partition.id()), [&] {
+      const auto blocks = std::make_shared<int>();
+      partition.prepare([&] { *blocks = most_cluster_blocks(current_device(), model_.architecture); });
+      return blocks;
+    });
+  }
+
   void submit(const std::function<void()>& launches) const override { context_.execute(launches); }
 
  private:
+  /// What is kept only to make later plans quicker must not be why this one fails.
+  template <class Attempt>
+  std::invoke_result_t<Attempt> making_room(const Attempt& attempt) {
+    try {
+      return attempt();
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+    }
+    if (release_) release_();
+    kernels_.forget();
+    return attempt();
+  }
+
   Context context_;
   planner::GpuModel model_;
   bool reaches_host_memory_ = false;
   CUstream upload_stream_ = nullptr;  ///< Lives as long as the context.
   SharedCache<const gpu::Kernel> kernels_{retained_kernels};
+  SharedCache<const gpu::Kernel> owned_kernels_;
+  SharedCache<int> partition_clusters_{retained_partitions};
+  std::function<void()> release_;
 };
 
 }  // namespace

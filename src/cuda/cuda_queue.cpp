@@ -68,7 +68,7 @@ class CudaQueue final : public Queue {
   std::shared_ptr<void> allocate_on_host(std::size_t bytes) override {
     void* memory = nullptr;
     context_.prepare(
-        [&] { check(driver().cuMemAllocHost(&memory, bytes), fmt::format("pin {} bytes of the host's", bytes)); });
+        [&] { check(driver().cuMemAllocHost(&memory, bytes), formatted("pin {} bytes of the host's", bytes)); });
     return {memory, [context = context_](void* unused) { context.release([&] { driver().cuMemFreeHost(unused); }); }};
   }
 

@@ -7,14 +7,14 @@ std::string describe(const Driver& api, CUresult result) {
   const char* name = nullptr;
   const char* text = nullptr;
   if (api.cuGetErrorName(result, &name) != CUDA_SUCCESS || api.cuGetErrorString(result, &text) != CUDA_SUCCESS) {
-    return fmt::format("CUDA error {}", static_cast<int>(result));
+    return formatted("CUDA error {}", static_cast<int>(result));
   }
-  return fmt::format("{} ({})", text, name);
+  return formatted("{} ({})", text, name);
 }
 
 const Driver* load() {
   constexpr int major = CUDA_VERSION / 1000;
-  const std::string advice = fmt::format("Install an NVIDIA driver for CUDA {} or newer, or use the CPU.", major);
+  const std::string advice = formatted("Install an NVIDIA driver for CUDA {} or newer, or use the CPU.", major);
   Driver api{Library({"libcuda.so.1"}, ErrorCode::no_device, advice)};
   if (const CUresult result = api.cuInit(0); result != CUDA_SUCCESS) {
     fail(ErrorCode::no_device, "cannot use the GPU: {}. Check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU.",

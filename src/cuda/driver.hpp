@@ -34,13 +34,17 @@ struct Driver {
   FUSEFFT_IMPORT(cuMemsetD32Async);
   FUSEFFT_IMPORT(cuPointerGetAttributes);
   FUSEFFT_IMPORT(cuStreamCreate);
-  FUSEFFT_IMPORT(cuStreamIsCapturing);
+  FUSEFFT_IMPORT(cuStreamGetCaptureInfo);
+  FUSEFFT_IMPORT(cuStreamGetCtx);
+  FUSEFFT_IMPORT(cuStreamGetCtx_v2);
   FUSEFFT_IMPORT(cuStreamSynchronize);
   FUSEFFT_IMPORT(cuStreamWaitEvent);
   FUSEFFT_IMPORT(cuEventCreate);
-  FUSEFFT_IMPORT(cuEventSynchronize);
+  FUSEFFT_IMPORT(cuEventQuery);
   FUSEFFT_IMPORT(cuEventDestroy);
   FUSEFFT_IMPORT(cuEventRecord);
+  FUSEFFT_IMPORT(cuUserObjectCreate);
+  FUSEFFT_IMPORT(cuGraphRetainUserObject);
   FUSEFFT_IMPORT(cuModuleLoadData);
   FUSEFFT_IMPORT(cuModuleGetFunction);
   FUSEFFT_IMPORT(cuModuleUnload);
@@ -55,7 +59,6 @@ struct Driver {
   FUSEFFT_IMPORT(cuMemFreeHost);
   FUSEFFT_IMPORT(cuMemcpy2DAsync);
   FUSEFFT_IMPORT(cuStreamDestroy);
-  FUSEFFT_IMPORT(cuStreamGetCtx);
 };
 
 /// @throws Error  If there is no driver or no GPU.

@@ -11,6 +11,7 @@
 #include "gpu/disk_cache.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
+#include "support/shared_cache.hpp"
 
 namespace fusefft::cuda {
 namespace {
@@ -20,25 +21,25 @@ std::string declaration_of(const gpu::Import& import, std::string_view linkage, 
   const std::size_t scope = name.rfind("::");
   const std::string function = scope == std::string::npos ? name : name.substr(scope + 2);
   const std::string text =
-      import.stores ? fmt::format("{}void {}(void*, {}, {}, void*, void*);", linkage, function, offset, import.element)
-                    : fmt::format("{}{} {}(void*, {}, void*, void*);", linkage, import.element, function, offset);
-  return scope == std::string::npos ? text : fmt::format("namespace {} {{ {} }}", name.substr(0, scope), text);
+      import.stores ? formatted("{}void {}(void*, {}, {}, void*, void*);", linkage, function, offset, import.element)
+                    : formatted("{}{} {}(void*, {}, void*, void*);", linkage, import.element, function, offset);
+  return scope == std::string::npos ? text : formatted("namespace {} {{ {} }}", name.substr(0, scope), text);
 }
 
 /// A symbol spells out its function's linkage and parameters, which the caller does not tell. So each likely
 /// declaration is tried, in a kernel that is quick to build.
 std::string find_declaration(const gpu::Import& import, int architecture) {
   const std::string& name = import.callback->name;
-  const std::string call = import.stores ? fmt::format("::{}(data, 0, *data, data, data)", name)
-                                         : fmt::format("*data = ::{}(data, 0, data, data)", name);
+  const std::string call = import.stores ? formatted("::{}(data, 0, *data, data, data)", name)
+                                         : formatted("*data = ::{}(data, 0, data, data)", name);
   const std::string usual = declaration_of(import, "", "unsigned long long");
   std::string reason;
   for (const std::string& declaration :
        {usual, declaration_of(import, "", "size_t"), declaration_of(import, "extern \"C\" ", "size_t")}) {
     const gpu::KernelSource probe{
         .name = "fusefft_probe",
-        .text = fmt::format("{}\nextern \"C\" __global__ void fusefft_probe({}* data) {{ {}; }}", declaration,
-                            import.element, call)};
+        .text = formatted("{}\nextern \"C\" __global__ void fusefft_probe({}* data) {{ {}; }}", declaration,
+                          import.element, call)};
     const std::string caller = compile(probe, architecture, Product::linkable).image;
     try {
       link({caller, import.callback->code}, probe.name, architecture, false);
@@ -96,7 +97,11 @@ std::string build_image(const gpu::KernelSource& source, int architecture) {
 }
 
 std::string image_of(const gpu::KernelSource& source, int architecture) {
-  return find_or_build(source, architecture).image;
+  if (!source.has_user_code) return find_or_build(source, architecture).image;
+  // Each plan loads such a kernel anew, and there may be no disk cache.
+  static auto* const recent = new SharedCache<const std::string>(64);  // never destroyed: plans may be made at exit
+  return *recent->get(formatted("{} {}", architecture, source.identity()),
+                      [&] { return std::make_shared<std::string>(find_or_build(source, architecture).image); });
 }
 
 void keep_image(const gpu::KernelSource& source, int architecture) {

@@ -8,10 +8,8 @@
 #include "gpu/kernel_source.hpp"
 
 namespace fusefft::cuda {
-namespace {
 
-/// Depends on how the chip or its partition is wired, which the driver tells only for a kernel. So it is asked about
-/// one whose blocks each fill a multiprocessor.
+// The driver tells it only for a kernel. So it is asked about one whose blocks each fill a multiprocessor.
 int most_cluster_blocks(CUdevice device, int architecture) {
   if (attribute(device, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) == 0) return 1;
   constexpr std::string_view action = "find the GPU's largest cluster";
@@ -32,8 +30,6 @@ int most_cluster_blocks(CUdevice device, int architecture) {
   check(driver().cuOccupancyMaxPotentialClusterSize(&blocks, probe, &config), action);
   return std::clamp(blocks, 1, 16);
 }
-
-}  // namespace
 
 CUdevice current_device() {
   CUdevice device = 0;

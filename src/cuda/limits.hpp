@@ -13,4 +13,7 @@ CUdevice current_device();
 /// A context of the device must be current.
 planner::GpuModel model_of(CUdevice device);
 
+/// In the current context. It depends on how the chip or its partition is wired.
+int most_cluster_blocks(CUdevice device, int architecture);
+
 }  // namespace fusefft::cuda

@@ -4,6 +4,7 @@
 
 #include <nvJitLink.h>
 
+#include "cuda/exit_guard.hpp"
 #include "cuda/nvrtc.hpp"
 #include "cuda/toolkit.hpp"
 #include "support/library.hpp"
@@ -62,6 +63,7 @@ std::string result_of(nvJitLinkHandle handle, Size size, Get get) {
 
 std::string link(const std::vector<std::string_view>& pieces, std::string_view kernel, int architecture, bool as_ptx) {
   const Linker& api = linker();
+  const ExitGuard guard;
   nvJitLinkHandle handle = nullptr;
   const auto check = [&](nvJitLinkResult result) {
     if (result == NVJITLINK_SUCCESS) return;
@@ -75,8 +77,8 @@ std::string link(const std::vector<std::string_view>& pieces, std::string_view k
          static_cast<int>(result), architecture,
          result_of(handle, api.nvJitLinkGetErrorLogSize, api.nvJitLinkGetErrorLog).c_str());
   };
-  const std::string target = fmt::format("-arch=sm_{}", architecture);
-  const std::string kept = fmt::format("-kernels-used={}", kernel);
+  const std::string target = formatted("-arch=sm_{}", architecture);
+  const std::string kept = formatted("-kernels-used={}", kernel);
   std::vector<const char*> options{target.c_str(), kept.c_str(), "-lto", "-no-cache"};
   if (as_ptx) options.push_back("-ptx");
   check(api.nvJitLinkCreate(&handle, static_cast<std::uint32_t>(options.size()), options.data()));
@@ -91,12 +93,12 @@ std::string link(const std::vector<std::string_view>& pieces, std::string_view k
   return image;
 }
 
-std::string nvjitlink_version() { return fmt::format("{}.{}", release().first, release().second); }
+std::string nvjitlink_version() { return formatted("{}.{}", release().first, release().second); }
 
-std::string link_key() { return fmt::format("nvJitLink {} {}\n", nvjitlink_version(), linker().library.file_bytes()); }
+std::string link_key() { return formatted("nvJitLink {} {}\n", nvjitlink_version(), linker().library.file_bytes()); }
 
 std::string describe_nvjitlink() {
-  return fmt::format("version {}, loaded as {}", nvjitlink_version(), linker().library.path());
+  return formatted("version {}, loaded as {}", nvjitlink_version(), linker().library.path());
 }
 
 }  // namespace fusefft::cuda

@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include <fmt/ranges.h>
 #include <nvrtc.h>
 
+#include "cuda/exit_guard.hpp"
 #include "cuda/toolkit.hpp"
 #include "gpu/kernel_source.hpp"
 #include "support/library.hpp"
@@ -18,13 +18,18 @@ struct Nvrtc {
   /// NVRTC opens its builtins by their bare name, which finds them beside it only if they are already loaded.
   explicit Nvrtc(Library opened) : library(std::move(opened)) {
     nvrtcVersion(&major, &minor);
-    const std::string builtins = fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
+    int count = 0;
+    nvrtcGetNumSupportedArchs(&count);
+    architectures.resize(count);
+    nvrtcGetSupportedArchs(architectures.data());
+    const std::string builtins = formatted("libnvrtc-builtins.so.{}.{}", major, minor);
     dlopen(std::filesystem::path(library.path()).replace_filename(builtins).c_str(), RTLD_LAZY | RTLD_LOCAL);
   }
 
   Library library;
   int major = 0;
   int minor = 0;
+  std::vector<int> architectures;  ///< In rising order.
 
   FUSEFFT_IMPORT(nvrtcVersion);
   FUSEFFT_IMPORT(nvrtcGetErrorString);
@@ -56,11 +61,11 @@ void check(nvrtcResult result) {
   fail(ErrorCode::compile_failed, "cannot compile a kernel: {}.", nvrtc().nvrtcGetErrorString(result));
 }
 
-std::string version() { return fmt::format("{}.{}", nvrtc().major, nvrtc().minor); }
+std::string version() { return formatted("{}.{}", nvrtc().major, nvrtc().minor); }
 
 std::vector<std::string> options_for(int architecture) {
   const int target = target_for(architecture);
-  return {fmt::format("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target),
+  return {formatted("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target),
           "--std=c++20",
           "--device-as-default-execution-space",
           "--device-int128",
@@ -82,15 +87,13 @@ std::string result_of(nvrtcProgram program, Size size, Get get) {
 std::pair<int, int> nvrtc_release() { return {nvrtc().major, nvrtc().minor}; }
 
 int target_for(int architecture) {
-  int count = 0;
-  check(nvrtc().nvrtcGetNumSupportedArchs(&count));
-  std::vector<int> known(count);
-  check(nvrtc().nvrtcGetSupportedArchs(known.data()));
+  const std::vector<int>& known = nvrtc().architectures;
   return *std::prev(std::upper_bound(known.begin() + 1, known.end(), architecture));
 }
 
 Compiled compile(const gpu::KernelSource& source, int architecture, Product product) {
   const Nvrtc& api = nvrtc();
+  const ExitGuard guard;
   std::vector<const char*> names;
   std::vector<const char*> texts;
   for (const gpu::Header& header : gpu::kernel_headers()) {
@@ -124,8 +127,8 @@ Compiled compile(const gpu::KernelSource& source, int architecture, Product prod
 }
 
 std::string compile_key(const gpu::KernelSource& source, int architecture) {
-  return fmt::format("FuseFFT {} {}\nNVRTC {} {} {}\n{}", FUSEFFT_VERSION, gpu::kernel_headers_digest(), version(),
-                     nvrtc().library.file_bytes(), fmt::join(options_for(architecture), " "), source.identity());
+  return formatted("FuseFFT {} {}\nNVRTC {} {} {}\n{}", FUSEFFT_VERSION, gpu::kernel_headers_digest(), version(),
+                   nvrtc().library.file_bytes(), joined(options_for(architecture), " "), source.identity());
 }
 
 std::string_view lack_of_nvrtc() {
@@ -137,9 +140,9 @@ std::string_view lack_of_nvrtc() {
       return error.what();
     }
   }());
-  return *lack;
+  return is_exiting() ? "the process is exiting" : std::string_view(*lack);
 }
 
-std::string describe_nvrtc() { return fmt::format("version {}, loaded as {}", version(), nvrtc().library.path()); }
+std::string describe_nvrtc() { return formatted("version {}, loaded as {}", version(), nvrtc().library.path()); }
 
 }  // namespace fusefft::cuda

@@ -1,37 +1,44 @@
 # The drop-in has folders of its own, so that it shadows NVIDIA's library and headers only where someone asks for it.
-set(headers ${PROJECT_SOURCE_DIR}/include/fusefft/cufft)
+set(header_folder ${PROJECT_SOURCE_DIR}/include/fusefft/cufft)
 set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/fusefft)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(fusefft_cufft_objects OBJECT ${sources} ../support/team_without_openmp.cpp)
-target_include_directories(fusefft_cufft_objects PRIVATE ${headers})
+add_library(fusefft_cufft_objects OBJECT)
+fusefft_add_folders(fusefft_cufft_objects .)
+target_include_directories(fusefft_cufft_objects PUBLIC ${header_folder})
 target_link_libraries(fusefft_cufft_objects PRIVATE fusefft_objects)
+list(APPEND objects $<TARGET_OBJECTS:fusefft_cufft_objects>)
 
-foreach(name cufft cufft_static)
-  set(library fusefft_${name})
-  if(name STREQUAL cufft)
-    add_library(${library} SHARED)
-  else()
-    add_library(${library} STATIC)
-  endif()
-  add_library(fusefft::${name} ALIAS ${library})
-  target_sources(${library} PRIVATE $<TARGET_OBJECTS:fusefft_cufft_objects> ${objects})
-  # nvcc searches the toolkit before any system folder, so our headers must not be in one.
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name} EXPORT_NO_SYSTEM ON
-    LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
-  target_include_directories(${library} INTERFACE
-    $<BUILD_INTERFACE:${headers}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/fusefft/cufft>)
-  target_link_libraries(${library} INTERFACE CUDA::toolkit PRIVATE ${system_libraries})
-  install(TARGETS ${library} EXPORT fusefft_targets DESTINATION ${CMAKE_INSTALL_LIBDIR}/fusefft)
-endforeach()
+# Both forms have a private copy of the C++ library, since the program's may be older than the compiler's, or absent.
+add_library(fusefft_cufft SHARED ${objects})
+set_target_properties(fusefft_cufft PROPERTIES SOVERSION 12)
+fusefft_export_only(fusefft_cufft exports.map)
+target_link_options(fusefft_cufft PRIVATE -static-libstdc++ LINKER:-Bsymbolic LINKER:--no-undefined)
 
+# The archive holds one object, in which all else is local. Unique symbols can be made so only once they are weak.
+add_custom_command(OUTPUT cufft.o
+  COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o cufft.o
+  COMMAND ${CMAKE_OBJCOPY} --strip-debug --wildcard --weaken-symbol=_Z* cufft.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=cufft* --keep-global-symbol=fusefft_*_file
+          --keep-global-symbol=fusefft_last_error cufft.o
+  DEPENDS fusefft_objects fusefft_prebuilt fusefft_cufft_objects ${objects}
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(fusefft_cufft_static STATIC cufft.o)
+set_target_properties(fusefft_cufft_static PROPERTIES LINKER_LANGUAGE CXX)
 # Every program needs the runtime for its memory, and a static one wants it static.
 target_link_libraries(fusefft_cufft_static INTERFACE CUDA::cudart_static)
 
-set_target_properties(fusefft_cufft PROPERTIES SOVERSION 12 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(fusefft_cufft PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-Bsymbolic LINKER:--no-undefined
-  LINKER:-z,nodelete)
+file(GLOB headers CONFIGURE_DEPENDS ${header_folder}/*.h)
+foreach(name cufft cufft_static)
+  set(library fusefft_${name})
+  add_library(fusefft::${name} ALIAS ${library})
+  # nvcc searches the toolkit before any system folder, so our headers must not be in one.
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name} EXPORT_NO_SYSTEM ON
+    LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
+  target_sources(${library} INTERFACE FILE_SET HEADERS BASE_DIRS ${header_folder} FILES ${headers})
+  target_link_libraries(${library} INTERFACE CUDA::toolkit PRIVATE ${system_libraries})
+  install(TARGETS ${library} EXPORT fusefft_targets DESTINATION ${CMAKE_INSTALL_LIBDIR}/fusefft
+    FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fusefft/cufft)
+endforeach()
 
 # A name that only our library has, for `fusefft run`.
 file(MAKE_DIRECTORY ${folder})

@@ -40,7 +40,7 @@ void check_fit(cufftXtCallbackType type, const Problem& problem) {
 
 Callback linked_callback(cufftXtCallbackType type, const char* name, const void* code, std::size_t size, void** info) {
   const std::string default_name =
-      fmt::format("cufftJITCallback{}{}", is_store(type) ? "Store" : "Load", element_names.at(element_of(type)));
+      formatted("cufftJITCallback{}{}", is_store(type) ? "Store" : "Load", element_names.at(element_of(type)));
   if (code == nullptr || size == 0) {
     refuse(CUFFT_INVALID_VALUE, "the callback has no code. Pass its LTO-IR and the size of that.");
   }

@@ -70,11 +70,11 @@ class DealtBatch final : public SpreadPlan {
     check_rows(output, transform, Side::output);
     const std::vector<std::byte*> from = pieces_of(input, bytes_for(entries_of(transform, Side::input)));
     const std::vector<std::byte*> to = pieces_of(output, bytes_for(entries_of(transform, Side::output)));
-    for (int member = 0; member < team().size(); ++member) work_area(member);
+    const std::vector<std::byte*> areas = work_areas(stream);
     team().run(stream, [&] {
       team().for_each([&](int member, Queue& queue) {
         plans_[member]->execute(from[member], to[member], direction,
-                                {.stream = queue.stream(), .work_area = work_area(member)});
+                                {.stream = queue.stream(), .work_area = areas[member]});
       });
     });
   }

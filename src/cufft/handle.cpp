@@ -97,11 +97,11 @@ void Handle::replan_without_work_area() {
   if (options_.least_work_area) refuse(CUFFT_INVALID_PLAN, "the handle has its policy already. Set it only once.");
   Options options = plan_->beside(options_);
   options.least_work_area = true;
-  if (const std::size_t bytes = cufft::work_size(plan_->problem(), options); bytes > 0) {
+  if (const std::size_t bytes = scratch_bytes(plan_->problem(), options); bytes > 0) {
     refuse(CUFFT_INVALID_SIZE,
            "this transform cannot do with less than {} bytes of work area. Keep the default policy.", bytes);
   }
-  if (plan_->work_size() > 0) plan_ = std::make_unique<Planned>(plan_->problem(), options);
+  if (plan_->scratch_bytes() > 0) plan_ = std::make_unique<Planned>(plan_->problem(), options);
   options_.least_work_area = true;
 }
 
@@ -172,10 +172,8 @@ void Handle::replace_callback(Callback& slot, Callback replacement) {
     Problem problem = plan_->problem();
     if (sides.first) problem.input.relay = std::bind_front(&Callback::relay, &load_);
     if (sides.second) problem.output.relay = std::bind_front(&Callback::relay, &store_);
-    relayed_plans_.emplace(sides, std::make_unique<Planned>(problem, plan_->beside()));
+    relayed_plans_.emplace(sides, std::make_unique<Planned>(problem, with_hidden_work_area(plan_->beside())));
   }
-  // One that has run may be part of a graph.
-  std::erase_if(relayed_plans_, [&](const auto& entry) { return entry.first != sides && !entry.second->has_run(); });
   slot = std::move(replacement);
 }
 
@@ -197,12 +195,9 @@ void Handle::execute(std::optional<Types> expected, void* input, void* output, i
   const Problem& problem = require_plan().problem();
   check_types(problem, expected);
   const Sides sides = sides_with_pointers(load_, store_);
-  const bool relayed = sides != Sides{};
-  const Execution execution{.stream = stream_,
-                            .work_area = relayed ? nullptr : work_area_,
-                            .load = load_.arguments,
-                            .store = store_.arguments};
-  (relayed ? relayed_plans_.at(sides) : plan_)
+  const Execution execution{
+      .stream = stream_, .work_area = work_area_, .load = load_.arguments, .store = store_.arguments};
+  (sides != Sides{} ? relayed_plans_.at(sides) : plan_)
       ->execute(input, output, direction_of(problem.kind, direction), execution);
 }
 

@@ -109,11 +109,8 @@ class SplitTransform final : public SpreadPlan {
       refuse(CUFFT_INVALID_VALUE,
              "reals must be in natural order, and this array is shuffled. Copy it to another first.");
     std::vector<Arrays> arrays(team().size());
-    std::vector<std::byte*> areas(team().size());
-    for (int member = 0; member < team().size(); ++member) {
-      areas[member] = work_area(member);
-      arrays[member] = {pieces[member], areas[member]};
-    }
+    const std::vector<std::byte*> areas = work_areas(stream);
+    for (int member = 0; member < team().size(); ++member) arrays[member] = {pieces[member], areas[member]};
     team().run(stream, [&] {
       if (format != input.subFormat) {
         put_in_order(areas, pieces, input.subFormat);

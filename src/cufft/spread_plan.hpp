@@ -1,6 +1,7 @@
 // A plan for several GPUs. It keeps all state itself, since programs may fill in descriptors of their own.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -36,15 +37,20 @@ class SpreadPlan {
 
   /// The pieces of an array, after checking that they are on the plan's GPUs and hold so many bytes.
   std::vector<std::byte*> pieces_of(const cudaLibXtDesc& array, const std::vector<std::size_t>& bytes) const;
-  std::byte* work_area(int member) const;
+  /// One for each GPU. Executions take turns in them, on the team's streams. A graph cannot, so it gets its own.
+  std::vector<std::byte*> work_areas(std::optional<Stream> stream) const;
   void need_work_bytes(int member, std::size_t bytes) { work_sizes_[member] = std::max(work_sizes_[member], bytes); }
 
  private:
+  std::vector<Memory> new_areas() const;
+  const std::vector<Memory>& own_areas_on(std::optional<Stream> stream) const;
+
   Problem problem_;
   std::vector<Memory> own_areas_;  ///< Freed after the team has finished.
+  mutable std::map<std::weak_ptr<const void>, std::vector<Memory>, std::owner_less<>> graph_areas_;
   distributed::GpuTeam team_;
   std::vector<std::size_t> work_sizes_ = std::vector<std::size_t>(team_.size());
-  std::vector<void*> areas_ = std::vector<void*>(team_.size());
+  std::vector<void*> areas_ = std::vector<void*>(team_.size());  ///< The caller's.
 };
 
 }  // namespace fusefft::cufft

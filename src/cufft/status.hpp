@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include <cufftXt.h>
+
+#include "support/text.hpp"
 
 namespace fusefft::cufft {
 
@@ -19,8 +19,8 @@ struct Refusal : std::runtime_error {
 };
 
 template <class... Values>
-[[noreturn]] void refuse(cufftResult status, fmt::format_string<Values...> reason, Values&&... values) {
-  throw Refusal(status, fmt::format(reason, std::forward<Values>(values)...));
+[[noreturn]] void refuse(cufftResult status, std::format_string<const Values&...> reason, const Values&... values) {
+  throw Refusal(status, formatted(reason, values...));
 }
 
 /// What a pointer argument points to.

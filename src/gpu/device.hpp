@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -13,6 +14,7 @@
 #include <fusefft/device.hpp>
 
 #include "planner/gpu_model.hpp"
+#include "problem/backend.hpp"
 
 namespace fusefft::gpu {
 
@@ -35,6 +37,9 @@ struct KernelSource {
   int callback_shared_bytes = 0;  ///< The most that a launch adds to `shared_bytes`.
   /// It has the user's code or filter. The compiler may move reads of those ahead of `wait_for_previous_kernel`.
   bool may_read_early = false;
+  bool has_user_code = false;
+  /// The user's code may have variables, so each plan loads a copy of its own. This tells the plans apart.
+  std::uint64_t owner = 0;
 
   /// Equal for equal kernels.
   std::string identity() const;
@@ -55,12 +60,14 @@ class Kernel {
   virtual void launch(const Launch& launch, const void* argument) const = 0;
 };
 
-/// Orders work across streams.
+/// Orders work across streams, either outside graphs or within one. It serves one thread at a time.
 class Fence {
  public:
   virtual ~Fence() = default;
   /// Runs `enqueue`, whose work on `stream` then follows the work of the last call.
   virtual void pass(Stream stream, const std::function<void()>& enqueue) = 0;
+  /// True if that work is done.
+  virtual bool is_passed() const = 0;
 };
 
 /// Every member may be called from any thread.
@@ -70,7 +77,10 @@ class Device {
 
   virtual const planner::GpuModel& model() const = 0;
 
+  /// Freeing it waits for the work that is queued.
   virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
+  /// `release` is then called whenever memory runs out, before one more try. Set it before all else.
+  virtual void when_memory_is_short(std::function<void()> release) = 0;
   /// New memory with a copy of host data, ready for any stream. Safe while a graph is being captured.
   virtual std::shared_ptr<const void> upload(const void* host, std::size_t bytes) = 0;
   virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
@@ -80,6 +90,11 @@ class Device {
   virtual std::string_view lack_of_compiler() const = 0;
   virtual std::shared_ptr<const Kernel> compile(const KernelSource& source) = 0;
   virtual std::unique_ptr<Fence> make_fence() = 0;
+
+  /// The graph that the stream is capturing, or null.
+  virtual Graph graph_on(Stream stream) const = 0;
+  /// The most that a cluster can have there.
+  virtual int cluster_blocks_on(Stream stream) = 0;
 
   /// Runs `launches` with this device current.
   virtual void submit(const std::function<void()>& launches) const = 0;

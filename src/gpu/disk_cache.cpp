@@ -28,7 +28,7 @@ constexpr std::uintmax_t block_bytes = 4096;  ///< The least that a file takes.
 
 std::size_t hash_of(std::string_view text) { return std::hash<std::string_view>{}(text); }
 fs::path shelf_of(const fs::path& folder, std::size_t hash) {
-  return folder / fmt::format("shelf-{:02}", hash % shelves);
+  return folder / formatted("shelf-{:02}", hash % shelves);
 }
 
 std::uintmax_t room_for(std::uintmax_t bytes) { return round_up(bytes + 1, block_bytes); }
@@ -68,6 +68,17 @@ bool make_private_folder(const fs::path& folder) {
   return fs::is_directory(folder, error) && access(folder.c_str(), W_OK | X_OK) == 0;
 }
 
+/// Entries hold code, so no other user may have been able to change one. Permission to write it is of no use without
+/// permission to search the folders above it.
+bool is_trusted(const fs::path& entry, const struct stat& status) {
+  const auto is_ours = [](const struct stat& file) { return file.st_uid == geteuid() || file.st_uid == 0; };
+  if (!is_ours(status)) return false;
+  if ((status.st_mode & (S_IWGRP | S_IWOTH)) == 0) return true;
+  struct stat shelf{};
+  return status.st_nlink == 1 && stat(entry.parent_path().c_str(), &shelf) == 0 && is_ours(shelf) &&
+         (shelf.st_mode & (S_IXGRP | S_IXOTH)) == 0;
+}
+
 /// A longer write would raise SIGXFSZ, which ends a process.
 bool may_write(std::size_t bytes) {
   rlimit limit{};
@@ -84,11 +95,11 @@ fs::path DiskCache::default_folder() {
 }
 
 fs::path DiskCache::path_of(const std::string& key) const {
-  return shelf_of(folder_, hash_of(key)) / fmt::format("{:016x}{}", hash_of(key), extension);
+  return shelf_of(folder_, hash_of(key)) / formatted("{:016x}{}", hash_of(key), extension);
 }
 
 std::string DiskCache::entry_of(const std::string& key, std::string_view value) {
-  return fmt::format("{}{:016x}{}", key, hash_of(value), value);
+  return formatted("{}{:016x}{}", key, hash_of(value), value);
 }
 
 std::optional<std::string> DiskCache::value_of(const std::string& key, std::string_view entry) {
@@ -101,9 +112,10 @@ std::optional<std::string> DiskCache::find(const std::string& key) const {
   const int file = folder_.empty() ? -1 : open(path_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0) return std::nullopt;
   struct stat status{};
-  const bool is_ours =
-      fstat(file, &status) == 0 && S_ISREG(status.st_mode) && (status.st_uid == geteuid() || status.st_uid == 0) &&
-      (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 && std::cmp_less_equal(status.st_size, most_bytes_ / shelves);
+  const bool is_entry = fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+                        std::cmp_less_equal(status.st_size, most_bytes_ / shelves);
+  const bool is_ours = is_entry && is_trusted(path_of(key), status);
+  if (is_entry && !is_ours) log_line("ignoring \"{}\", which another user could have changed", path_of(key).string());
   std::string entry(is_ours ? status.st_size : 0, '\0');
   const bool is_whole = read(file, entry.data(), entry.size()) == std::ssize(entry);
   if (is_ours) futimens(file, nullptr);  // marks it as used
@@ -148,6 +160,13 @@ DiskCache::Usage DiskCache::usage() const {
   Usage usage;
   for (const File& entry : all_entries(folder_)) usage = {usage.entries + 1, usage.bytes + entry.bytes};
   return usage;
+}
+
+std::uintmax_t DiskCache::untrusted_entries() const {
+  return std::ranges::count_if(all_entries(folder_), [](const File& entry) {
+    struct stat status{};
+    return stat(entry.path.c_str(), &status) == 0 && !is_trusted(entry.path, status);
+  });
 }
 
 void DiskCache::clear() const {

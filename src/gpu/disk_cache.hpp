@@ -35,6 +35,9 @@ class DiskCache {
   };
   Usage usage() const;
 
+  /// How many `find` ignores because another user could have written them.
+  std::uintmax_t untrusted_entries() const;
+
   /// Removes the entries of every version, and no other file.
   void clear() const;
 

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "gpu/stage_source.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -19,47 +17,47 @@ std::string_view name_of(Enum value, const std::array<std::string_view, Count>& 
 }
 
 std::string text_of(const kernel::Port& port) {
-  return fmt::format(
+  return formatted(
       "{{Values::{}, Medium::{}, Domain::{}, {}, {}, {}, {}, {}, {{{}}}, {}, {}}}",
       name_of<kernel::Values, 3>(port.values, {"complex", "real", "half_spectrum"}),
       name_of<kernel::Medium, 6>(port.medium, {"plain", "shared_sectors", "float16", "bfloat16", "callback", "staged"}),
       name_of<kernel::Domain, 2>(port.domain, {"signal", "spectrum"}), port.inner, port.last_use, port.twiddle,
-      port.chirp, port.reach, fmt::join(port.strides, ", "), port.element_bytes, port.row_elements);
+      port.chirp, port.reach, joined(port.strides, ", "), port.element_bytes, port.row_elements);
 }
 
 std::string text_of(const kernel::Digit& digit) {
-  return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", digit.axis, digit.radix, digit.real, digit.signal_weight,
-                     digit.spectrum_weight, digit.pitch, digit.twiddles);
+  return formatted("{{{}, {}, {}, {}, {}, {}, {}}}", digit.axis, digit.radix, digit.real, digit.signal_weight,
+                   digit.spectrum_weight, digit.pitch, digit.twiddles);
 }
 
 std::string text_of(const kernel::Timetable& plan) {
-  return fmt::format("Timetable{{{}, {}, {}, {}, {{{}}}, {{{}}}}}", plan.rounds_per_slab, plan.lag, plan.ring_slabs,
-                     plan.slab_elements, fmt::join(plan.tiles_per_round, ", "), fmt::join(plan.lines_per_slab, ", "));
+  return formatted("Timetable{{{}, {}, {}, {}, {{{}}}, {{{}}}}}", plan.rounds_per_slab, plan.lag, plan.ring_slabs,
+                   plan.slab_elements, joined(plan.tiles_per_round, ", "), joined(plan.lines_per_slab, ", "));
 }
 
 std::string text_of(const kernel::Step& step) {
-  return fmt::format("{{Operation::{}, {}, {{{}}}}}",
-                     name_of<kernel::Operation, 4>(step.operation, {"split", "merge", "convolve", "copy"}), step.digit,
-                     fmt::join(step.lanes, ", "));
+  return formatted("{{Operation::{}, {}, {{{}}}}}",
+                   name_of<kernel::Operation, 4>(step.operation, {"split", "merge", "convolve", "copy"}), step.digit,
+                   joined(step.lanes, ", "));
 }
 
 template <class Item>
 std::string list_of(const Item* items, int count) {
   std::string text;
-  for (const Item& item : std::span(items, count)) text += fmt::format("\n          {},", text_of(item));
+  for (const Item& item : std::span(items, count)) text += formatted("\n          {},", text_of(item));
   return text;
 }
 
 /// The member of `Pass` that calls it.
 std::string text_of(const Import& import) {
   if (!import.stores) {
-    return fmt::format(R"(  static FUSEFFT_INLINE auto load(void* data, Index offset, void* info, void* shared) {{
+    return formatted(R"(  static FUSEFFT_INLINE auto load(void* data, Index offset, void* info, void* shared) {{
     return ::{}(data, offset, info, shared);
   }}
 )",
-                       import.callback->name);
+                     import.callback->name);
   }
-  return fmt::format(
+  return formatted(
       R"(  static FUSEFFT_INLINE void store(void* data, Index offset, auto value, void* info, void* shared) {{
     ::{}(data, offset, bit_cast<{}>(value), info, shared);
   }}
@@ -76,13 +74,14 @@ std::string equip_port(const planner::Pass& pass, Side side, const Passage& pass
   };
   if (port.medium == kernel::Medium::callback) {
     source.callback_shared_bytes = pass.job.callback_shared_bytes;
-    source.may_read_early = true;
+    source.may_read_early = source.has_user_code = true;
     return text_of(source.imports.emplace_back(
         Import{passage.callback, side == Side::output, element(port.values == kernel::Values::real)}));
   }
   if (port.medium != kernel::Medium::staged) return {};
   const Staging& staging = *(side == Side::input ? pass.job.input_staging : pass.job.output_staging);
   const std::string_view type = element(staging.stages.is_real);
+  if (staging.stages.format == kernel::Format::code) source.has_user_code = true;
   if (staging.code.linked) source.imports.push_back({staging.code.linked, side == Side::output, type});
   if (staging.stages.format == kernel::Format::code) source.may_read_early = true;
   source.text += user_source(staging, side);
@@ -92,7 +91,7 @@ std::string equip_port(const planner::Pass& pass, Side side, const Passage& pass
 std::string text_of(const planner::Pass& pass, std::string_view name, std::string_view real, std::string_view calls) {
   const Shape& shape = pass.shape;
   const kernel::Cluster& cluster = shape.cluster;
-  return fmt::format(
+  return formatted(
       R"(struct {} {{
   using Real = {};
   static constexpr Shape shape{{
@@ -109,7 +108,7 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
       name, real, shape.threads, shape.resident_blocks, shape.points_in_flight, shape.slots,
       name_of<kernel::Meeting, 3>(shape.meeting, {"none", "cluster", "cache"}), cluster.blocks, cluster.width,
       cluster.lines, cluster.inbox_lines, cluster.line_pitch, cluster.point_pitch, shape.axis_count,
-      fmt::join(shape.lengths, ", "), shape.line_axis_count, shape.may_lack_lines, shape.part_of_long_axis,
+      joined(shape.lengths, ", "), shape.line_axis_count, shape.may_lack_lines, shape.part_of_long_axis,
       shape.fold_period, shape.rader, name_of<kernel::FilterRows, 3>(shape.filter_rows, {"one", "shared", "own"}),
       text_of(shape.input), text_of(shape.output), shape.digit_count, list_of(shape.digits, shape.digit_count),
       shape.step_count, list_of(shape.steps, shape.step_count), calls);
@@ -118,17 +117,17 @@ std::string text_of(const planner::Pass& pass, std::string_view name, std::strin
 }  // namespace
 
 std::string KernelSource::identity() const {
-  std::string whole = fmt::format("{}\n{}", callback_shared_bytes, text);
+  std::string whole = formatted("{}\n{}", callback_shared_bytes, text);
   for (const Import& import : imports) {
-    whole += fmt::format("{}\n{}", import.callback->code.size(), import.callback->code);
+    whole += formatted("{}\n{}", import.callback->code.size(), import.callback->code);
   }
   return whole;
 }
 
 KernelSource general_source(Precision precision, int shared_bytes) {
   const std::string_view real = precision == Precision::float32 ? "float" : "double";
-  return {.name = fmt::format("fusefft_general_{}", real),
-          .text = fmt::format(R"(#include "kernels/general.hpp"
+  return {.name = formatted("fusefft_general_{}", real),
+          .text = formatted(R"(#include "kernels/general.hpp"
 namespace fusefft::kernel {{
 using Launch = LaunchArguments<GeneralArguments<{0}>, 1>;
 FUSEFFT_KERNEL(1024, 1) fusefft_general_{0}(FUSEFFT_BY_VALUE(Launch) launch) {{
@@ -136,7 +135,7 @@ FUSEFFT_KERNEL(1024, 1) fusefft_general_{0}(FUSEFFT_BY_VALUE(Launch) launch) {{
 }}
 }}
 )",
-                              real),
+                            real),
           .threads = 1024,
           .shared_bytes = shared_bytes,
           .may_read_early = true};
@@ -146,8 +145,8 @@ KernelSource source_of(const planner::Trip& trip, const Passage& input, const Pa
   const Shape& shape = trip.first_shape();
   const std::string_view real = trip.passes.front().job.precision == Precision::float32 ? "float" : "double";
   const std::string_view form = name_of<kernel::Meeting, 3>(shape.meeting, {"pass", "cluster", "chain"});
-  KernelSource source{.name = fmt::format("fusefft_{}_{}", form, real),
-                      .text = fmt::format("#include \"kernels/{}.hpp\"\n", form),
+  KernelSource source{.name = formatted("fusefft_{}_{}", form, real),
+                      .text = formatted("#include \"kernels/{}.hpp\"\n", form),
                       .threads = shape.threads,
                       .shared_bytes = trip.shared_bytes(),
                       .resident_blocks = shape.resident_blocks,
@@ -158,12 +157,12 @@ KernelSource source_of(const planner::Trip& trip, const Passage& input, const Pa
     std::string calls = equip_port(pass, Side::input, input, source);
     calls += equip_port(pass, Side::output, output, source);
     if (pass.job.method == planner::Method::filter) source.may_read_early = true;
-    names.push_back(fmt::format("Pass{}", names.size() + 1));
+    names.push_back(formatted("Pass{}", names.size() + 1));
     definitions += text_of(pass, names.back(), real, calls);
-    source.name += fmt::format("_{}", fmt::join(std::span(pass.shape.lengths, pass.shape.axis_count), "x"));
+    source.name += formatted("_{}", joined(std::span(pass.shape.lengths, pass.shape.axis_count), "x"));
   }
   if (shape.meeting == kernel::Meeting::cache) names.insert(names.begin(), text_of(trip.timetable));
-  source.text += fmt::format(R"(namespace fusefft::kernel {{
+  source.text += formatted(R"(namespace fusefft::kernel {{
 namespace {{
 {1}using Launch = LaunchArguments<{8}Arguments<{2}>, {3}>;
 }}
@@ -172,8 +171,8 @@ FUSEFFT_KERNEL({4}, {5}) {6}(FUSEFFT_BY_VALUE(Launch) launch) {{
 }}
 }}
 )",
-                             form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks,
-                             source.name, fmt::join(names, ", "), input.staging || output.staging ? "Staged" : "");
+                           form, definitions, real, trip.passes.size(), shape.threads, shape.resident_blocks,
+                           source.name, joined(names, ", "), input.staging || output.staging ? "Staged" : "");
   return source;
 }
 

@@ -99,13 +99,13 @@ class RecipeExecutor final : public Executor {
 
  public:
   RecipeExecutor(planner::Recipe recipe, const Passage& input, const Passage& output, Device& device,
-                 TableStore& tables)
+                 TableStore& tables, std::uint64_t owner)
       : recipe_(std::move(recipe)), device_(device) {
     const bool is_one_pass = recipe_.trips() == 1 && std::ranges::all_of(recipe_.sweeps, [](const Sweep& sweep) {
                                return sweep.trips.front().passes.size() == 1;
                              });
     (is_one_pass && !is_general ? terms_in_kernel_ : terms_on_host_) = output.terms();
-    const std::vector<std::shared_ptr<const Kernel>> kernels = compile(input, output);
+    const std::vector<std::shared_ptr<const Kernel>> kernels = compile(input, output, owner);
     auto kernel = kernels.begin();
     for (const Sweep& sweep : recipe_.sweeps) {
       std::vector<ReadyTrip>& trips = trips_.emplace_back();
@@ -139,11 +139,17 @@ class RecipeExecutor final : public Executor {
   };
 
   /// One for each trip.
-  std::vector<std::shared_ptr<const Kernel>> compile(const Passage& input, const Passage& output) const {
+  std::vector<std::shared_ptr<const Kernel>> compile(const Passage& input, const Passage& output,
+                                                     std::uint64_t owner) const {
     std::vector<std::function<std::shared_ptr<const Kernel>()>> compiles;
     for (const Sweep& sweep : recipe_.sweeps) {
-      for (const Trip& trip : sweep.trips)
-        compiles.emplace_back([&] { return device_.compile(source_of(trip, input, output)); });
+      for (const Trip& trip : sweep.trips) {
+        compiles.emplace_back([&] {
+          KernelSource source = source_of(trip, input, output);
+          if (source.has_user_code) source.owner = owner;
+          return device_.compile(source);
+        });
+      }
     }
     if (!is_general) return in_parallel(compiles);
     constexpr Precision precision = sizeof(Real) == sizeof(float) ? Precision::float32 : Precision::float64;
@@ -239,14 +245,17 @@ class RecipeExecutor final : public Executor {
 }  // namespace
 
 std::shared_ptr<const Executor> make_executor(const planner::Recipe& recipe, const Passage& input,
-                                              const Passage& output, Device& device, TableStore& tables) {
+                                              const Passage& output, Device& device, TableStore& tables,
+                                              std::uint64_t owner) {
   const planner::Pass& first = recipe.sweeps.front().trips.front().passes.front();
   const auto make = [&]<class Real>(Real /*zero*/) -> std::shared_ptr<const Executor> {
     if (first.is_general)
-      return std::make_shared<RecipeExecutor<Real, kernel::GeneralArguments>>(recipe, input, output, device, tables);
+      return std::make_shared<RecipeExecutor<Real, kernel::GeneralArguments>>(recipe, input, output, device, tables,
+                                                                              owner);
     if (input.staging || output.staging)
-      return std::make_shared<RecipeExecutor<Real, kernel::StagedArguments>>(recipe, input, output, device, tables);
-    return std::make_shared<RecipeExecutor<Real, kernel::Arguments>>(recipe, input, output, device, tables);
+      return std::make_shared<RecipeExecutor<Real, kernel::StagedArguments>>(recipe, input, output, device, tables,
+                                                                             owner);
+    return std::make_shared<RecipeExecutor<Real, kernel::Arguments>>(recipe, input, output, device, tables, owner);
   };
   return first.job.precision == Precision::float32 ? make(0.0F) : make(0.0);
 }

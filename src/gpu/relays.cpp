@@ -4,9 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "support/integers.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -98,8 +97,8 @@ Blueprint with_relays(const Transform& transform, const Planner& plan, const Dev
   const Staged staged(transform);
   const Blueprint inner = plan(staged.inner);
   return {.work_bytes = staged.bytes() + inner.work_bytes,
-          .description = fmt::format("{}{}{}", staged.input.relay ? "  a relay gathers the input\n" : "",
-                                     staged.output.relay ? "  a relay scatters the output\n" : "", inner.description),
+          .description = formatted("{}{}{}", staged.input.relay ? "  a relay gathers the input\n" : "",
+                                   staged.output.relay ? "  a relay scatters the output\n" : "", inner.description),
           .build = [=] { return std::make_unique<RelayExecutor>(staged.input, staged.output, inner.build(), *device); },
           .table_bytes = inner.table_bytes};
 }

@@ -4,11 +4,10 @@
 #include <set>
 #include <span>
 
-#include <fmt/format.h>
-
 #include "cpu/convolution_tables.hpp"
 #include "cpu/unit_roots.hpp"
 #include "planner/general.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::gpu {
 namespace {
@@ -79,7 +78,7 @@ std::vector<int> rader_slots(const Shape& shape) {
 std::string digits_key(const Shape& shape, int Digit::* detail) {
   std::string key;
   for (const Digit& digit : transformed_digits(shape)) {
-    key += fmt::format(" {}/{}/{}", digit.radix, digit.extent(), digit.*detail);
+    key += formatted(" {}/{}/{}", digit.radix, digit.extent(), digit.*detail);
   }
   return key;
 }
@@ -109,7 +108,7 @@ template <class Real>
 std::vector<Table> TableStore::attach(const planner::Pass& pass, kernel::Arguments<Real>& arguments) {
   std::vector<Table> tables;
   const auto attach_one = [&]<class Entry>(const Entry*& pointer, const std::string& key, const auto& build) {
-    tables.push_back(cache_.get(fmt::format("{} of {} bytes", key, sizeof(Entry)), [&] {
+    tables.push_back(cache_.get(formatted("{} of {} bytes", key, sizeof(Entry)), [&] {
       const std::vector<Entry> entries = build();
       return entries.empty() ? nullptr : device_.upload(entries.data(), entries.size() * sizeof(Entry));
     }));
@@ -119,25 +118,24 @@ std::vector<Table> TableStore::attach(const planner::Pass& pass, kernel::Argumen
   const Shape& shape = pass.shape;
 
   if (pass.is_general) {
-    attach_one(arguments.twiddles, fmt::format("roots {}", shape.lengths[0]),
+    attach_one(arguments.twiddles, formatted("roots {}", shape.lengths[0]),
                [&] { return all_roots<Real>(shape.lengths[0]); });
-    attach_one(arguments.slots, fmt::format("bins {}", shape.lengths[0]),
+    attach_one(arguments.slots, formatted("bins {}", shape.lengths[0]),
                [&] { return general_bin_slots(shape.lengths[0]); });
   } else {
     attach_one(arguments.twiddles, "twiddles" + digits_key(shape, &Digit::signal_weight),
                [&] { return digit_twiddles<Real>(shape); });
   }
   if (shape.input.chirp || shape.output.chirp) {
-    attach_one(arguments.chirp, fmt::format("chirp {}", job.length), [&] { return cpu::chirp<Real>(job.length); });
+    attach_one(arguments.chirp, formatted("chirp {}", job.length), [&] { return cpu::chirp<Real>(job.length); });
   }
   if (job.method == Method::bluestein) {
-    attach_one(
-        arguments.filter,
-        fmt::format("Bluestein {} {} {} {}", job.length, job.chirped_inputs, job.padded_length, shape.lengths[0]),
-        [&] { return bluestein_filter_by_rows<Real>(job); });
+    attach_one(arguments.filter,
+               formatted("Bluestein {} {} {} {}", job.length, job.chirped_inputs, job.padded_length, shape.lengths[0]),
+               [&] { return bluestein_filter_by_rows<Real>(job); });
   }
   if (job.method == Method::rader) {
-    attach_one(arguments.filter, fmt::format("Rader {}", job.length),
+    attach_one(arguments.filter, formatted("Rader {}", job.length),
                [&] { return cpu::rader_filter<Real>(job.length); });
     attach_one(arguments.slots, "slots" + digits_key(shape, &Digit::pitch), [&] { return rader_slots(shape); });
   }

@@ -113,9 +113,10 @@ FUSEFFT_INLINE void write_global(Value* address, Value value) {
   }
 }
 
-/// Does not wait for the old value. One thread's additions to an address keep their order.
+/// Does not wait for the old value. One thread's accesses to an address keep their order. A subnormal float counts as
+/// 0.
 template <class Real>
-FUSEFFT_INLINE void add_in_order(Real* address, Real value) {
+FUSEFFT_INLINE void add_in_memory(Real* address, Real value) {
   atomicAdd(address, value);
 }
 

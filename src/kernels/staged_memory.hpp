@@ -57,7 +57,13 @@ class StagedMemory {
   FUSEFFT_INLINE void* data() const { return array_.address; }
   static FUSEFFT_INLINE Index opaque(Index offset) { return kernel::opaque(offset); }
   static FUSEFFT_INLINE auto read_table(const auto* entry) { return kernel::read_table(entry); }
-  static FUSEFFT_INLINE void add(Real* address, Real value) { add_in_order(address, value); }
+
+  /// Sums are of powers. Beside a term of at least 2^-100, a subnormal one is lost to rounding anyway.
+  static FUSEFFT_INLINE void add(Real* address, Real value) {
+    if (sizeof(Real) > sizeof(float) || !(value < 0x1p-100F)) return add_in_memory(address, value);
+    volatile Real* sum = address;
+    if (value > 0) *sum = *sum + value;
+  }
 
   template <class Type>
   static FUSEFFT_INLINE Type read(const Type* array, Index offset, bool exists) {

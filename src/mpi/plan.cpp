@@ -26,7 +26,7 @@ void check_grid(const Grid& grid, const Communicator& communicator) {
   if (grid.lengths.size() != 2 && grid.lengths.size() != 3) refuse("it must have two or three axes.");
   Problem::packed(Kind::complex_to_complex, grid.precision, grid.lengths);  // refuses lengths past the limits
   if (grid.columns < 1 || communicator.size() % grid.columns != 0) {
-    refuse(fmt::format("{} ranks do not make {} columns. Choose a divisor.", communicator.size(), grid.columns));
+    refuse(formatted("{} ranks do not make {} columns. Choose a divisor.", communicator.size(), grid.columns));
   }
   if (grid.columns > 1 && grid.lengths.size() == 2) refuse("pencils need three axes. Leave the columns at 1.");
 }
@@ -96,7 +96,7 @@ struct Plan::State {
            "cannot transform a grid: the ranks disagree about the direction or the scale.");
     }
     communicator.together([&] {
-      if (data_bytes > 0 && (data == nullptr || !backend->can_reach(data))) {
+      if (data_bytes > 0 && (data == nullptr || !backend->can_reach(data, nullptr))) {
         fail(ErrorCode::invalid_argument, "cannot transform a grid: the data at {} is not memory that {} can reach.",
              data, backend->name());
       }

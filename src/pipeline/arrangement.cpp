@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/ranges.h>
-
 #include "pipeline/blocks.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::pipeline {
 namespace {
@@ -52,7 +51,7 @@ Arrangement::Array with_order(const Operand& whole, const std::vector<std::size_
 
 }  // namespace
 
-Shape with_rank(const Shape& shape, std::size_t rank) { return joined(Shape(rank - shape.size(), 1), shape); }
+Shape with_rank(const Shape& shape, std::size_t rank) { return concatenated(Shape(rank - shape.size(), 1), shape); }
 
 Shape output_batch(const Convolution& convolution) {
   const std::size_t rank = std::max(convolution.signal_batch.size(), convolution.filter_batch.size());
@@ -62,7 +61,7 @@ Shape output_batch(const Convolution& convolution) {
     if (batch[index] == 1) batch[index] = filters[index];
     if (filters[index] != 1 && filters[index] != batch[index]) {
       refuse("a batch of ({}) signals and one of ({}) filters cannot be broadcast. Make the lengths equal, or one 1.",
-             fmt::join(convolution.signal_batch, ", "), fmt::join(convolution.filter_batch, ", "));
+             joined(convolution.signal_batch, ", "), joined(convolution.filter_batch, ", "));
     }
   }
   return batch;
@@ -78,7 +77,7 @@ Arrangement arrange(const Convolution& given) {
   const std::size_t moved = order.size() - std::max<std::size_t>(mixing.size(), 1);
 
   const auto input = [&](const Load& load, const Shape& batch, const Shape& lengths) {
-    return with_order(loaded(load, joined(batch, lengths), !given.is_complex, given.precision), order);
+    return with_order(loaded(load, concatenated(batch, lengths), !given.is_complex, given.precision), order);
   };
   Arrangement made{.convolution = given,
                    .signal = input(given.load, given.signal_batch, given.signal),

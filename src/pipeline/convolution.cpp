@@ -50,9 +50,9 @@ std::vector<Scheme> schemes_for(const Convolution& convolution) {
   return schemes;
 }
 
-class Designer {
+class ConvolutionDesigner {
  public:
-  Designer(const Convolution& convolution, const Scheme& scheme)
+  ConvolutionDesigner(const Convolution& convolution, const Scheme& scheme)
       : convolution_(convolution), scheme_(scheme), batch_(output_batch(convolution)) {
     for (const Blocks& blocks : scheme.axes) points_.push_back(blocks.points);
     spectrum_ = points_;
@@ -81,7 +81,7 @@ class Designer {
     const Precision precision = convolution_.precision;
     const Shape& batch = convolution_.filter_batch;
     Sequence sequence = Sequence::over(batch);
-    const Operand spectra = sequence.hold(joined(batch, spectrum_), false, precision);
+    const Operand spectra = sequence.hold(concatenated(batch, spectrum_), false, precision);
     filter.staging.stages.conjugates = convolution_.correlates && convolution_.is_complex;
     View taps(filter);
     std::vector<Coordinate> coordinates = batch_of(batch);
@@ -122,7 +122,7 @@ class Designer {
   Operand hold(Sequence& sequence, const Shape& batch, std::int64_t rows) const {
     const Shape plane = scheme_.transposes ? Shape{columns_, rows} : Shape{rows, columns_};
     // Lines that start on a cache line make the tiles across them whole.
-    Operand held = sequence.hold(joined(batch, plane), false, convolution_.precision, plane.back() < 64 ? 1 : 16);
+    Operand held = sequence.hold(concatenated(batch, plane), false, convolution_.precision, plane.back() < 64 ? 1 : 16);
     for (Shape* each : {&held.shape, &held.strides}) {
       if (scheme_.transposes) std::iter_swap(each->rbegin(), each->rbegin() + 1);
     }
@@ -168,7 +168,7 @@ class Designer {
     const bool forward = direction == Direction::forward;
     const Shape rows(held.shape.begin(), held.shape.end() - 1);
     const Shape bins(spectrum_.begin() + 1, spectrum_.end());
-    Operand spectra = plain_operand(held.slot, joined(rows, bins), false, convolution_.precision);
+    Operand spectra = plain_operand(held.slot, concatenated(rows, bins), false, convolution_.precision);
     spectra.strides.assign(held.strides.begin(), held.strides.end() - 1);
     for (const std::int64_t stride : broadcast_strides(bins, bins))
       spectra.strides.push_back(stride * held.strides.back());
@@ -209,10 +209,11 @@ Design design(const Convolution& convolution, Backend& backend) {
   std::vector<Sequence> sequences;
   sequences.reserve(schemes.size());
   for (const Scheme& scheme : schemes) {
-    sequences.push_back(Designer(core, scheme).sequence(signal.arranged, result.arranged));
+    sequences.push_back(ConvolutionDesigner(core, scheme).sequence(signal.arranged, result.arranged));
   }
   auto [blueprint, chosen] = plan_fastest(backend, sequences);
-  design.filter = Designer(core, schemes[chosen]).filter_program(filter.arranged, blueprint.filter_order, backend);
+  design.filter =
+      ConvolutionDesigner(core, schemes[chosen]).filter_program(filter.arranged, blueprint.filter_order, backend);
   design.filter.input = filter.whole;
   design.main.blueprint = std::move(blueprint);
   return design;

@@ -151,7 +151,7 @@ Design design(const Dct& dct, Backend& backend) {
   if (dct.type < 1 || dct.type > 4) refuse("it has type {}. Choose one from 1 to 4.", dct.type);
   check_lengths(dct.lengths, "transform", dct.type == 1 && !dct.is_sine ? 2 : 1);
   check_lengths(dct.batch, "batch", 0);
-  const Shape shape = joined(dct.batch, dct.lengths);
+  const Shape shape = concatenated(dct.batch, dct.lengths);
   Program main{.input = loaded(dct.load, shape, true, dct.precision),
                .output = stored(dct.store, shape, true, dct.precision)};
   if (product(shape) > 0) {

@@ -28,9 +28,9 @@ std::vector<Part> checked_parts(const Fft& fft, Side side) {
   return parts;
 }
 
-class Designer {
+class FftDesigner {
  public:
-  explicit Designer(const Fft& fft)
+  explicit FftDesigner(const Fft& fft)
       : fft_(fft), input_parts_(checked_parts(fft, Side::input)), output_parts_(checked_parts(fft, Side::output)) {}
 
   Shape shape(Side side) const {
@@ -117,7 +117,7 @@ class Designer {
 Design design(const Fft& fft, Backend& backend) {
   check_lengths(fft.lengths, "transform", 1);
   check_lengths(fft.batch, "batch", 0);
-  const Designer designer(fft);
+  const FftDesigner designer(fft);
   Shape output_shape = designer.shape(Side::output);
   if (fft.summed) {
     if (*fft.summed < 0 || *fft.summed >= std::ssize(fft.batch) || fft.batch[*fft.summed] == 0) {

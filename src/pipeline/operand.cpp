@@ -4,9 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/ranges.h>
-
 #include "problem/validate.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::pipeline {
 namespace {
@@ -27,8 +26,8 @@ int bytes_of(Storage storage, bool is_real, Precision precision) {
 void set_strides(Operand& operand, const Shape& strides, std::string_view side) {
   if (strides.empty()) return;
   if (strides.size() != operand.shape.size()) {
-    refuse("its {} has the shape ({}), but {} strides. Give one for each dimension.", side,
-           fmt::join(operand.shape, ", "), strides.size());
+    refuse("its {} has the shape ({}), but {} strides. Give one for each dimension.", side, joined(operand.shape, ", "),
+           strides.size());
   }
   double reach = 0;
   for (std::size_t index = 0; index < strides.size(); ++index) {
@@ -45,7 +44,7 @@ void set_factors(Operand& operand, const Factors& factors, std::string_view side
   if (factors.shape.size() > operand.shape.size() ||
       !std::equal(factors.shape.rbegin(), factors.shape.rend(), operand.shape.rbegin(), fits)) {
     refuse("factors of the shape ({}) cannot be broadcast to its {}, of ({}). Make each length that or 1.",
-           fmt::join(factors.shape, ", "), side, fmt::join(operand.shape, ", "));
+           joined(factors.shape, ", "), side, joined(operand.shape, ", "));
   }
   if (factors.is_complex && operand.staging.stages.has_real_values) {
     refuse("its {} is real, and so must the factors be.", side);
@@ -91,7 +90,7 @@ Spread Operand::spread() const {
   return {std::move(axes), staging.element_bytes};
 }
 
-Shape joined(Shape outer, const Shape& inner) {
+Shape concatenated(Shape outer, const Shape& inner) {
   outer.insert(outer.end(), inner.begin(), inner.end());
   return outer;
 }

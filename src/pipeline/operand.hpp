@@ -35,11 +35,11 @@ struct Operand {
 
 /// The caller of `design` says what it was that could not be planned.
 template <class... Values>
-[[noreturn]] void refuse(fmt::format_string<Values...> reason, Values&&... values) {
-  fail(ErrorCode::invalid_argument, reason, std::forward<Values>(values)...);
+[[noreturn]] void refuse(std::format_string<const Values&...> reason, const Values&... values) {
+  fail(ErrorCode::invalid_argument, reason, values...);
 }
 
-Shape joined(Shape outer, const Shape& inner);
+Shape concatenated(Shape outer, const Shape& inner);
 
 /// @throws Error  Unless all are from `least` up, and they are within the limits together.
 void check_lengths(const Shape& lengths, std::string_view name, std::int64_t least);

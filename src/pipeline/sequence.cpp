@@ -71,7 +71,7 @@ std::optional<Portion> plan_portion(Backend& backend, const Sequence& sequence, 
     std::optional<Blueprint> blueprint = plan_step(backend, steps, portion.steps.size());
     if (!blueprint) return std::nullopt;
     whole.work_bytes = std::max(whole.work_bytes, portion.offsets.back() + blueprint->work_bytes);
-    if (steps.size() > 1 && blueprint->build) whole.description += fmt::format("step {}:\n", portion.steps.size() + 1);
+    if (steps.size() > 1 && blueprint->build) whole.description += formatted("step {}:\n", portion.steps.size() + 1);
     whole.description += blueprint->description;
     whole.microseconds += blueprint->microseconds;
     whole.table_bytes += blueprint->table_bytes;
@@ -147,7 +147,7 @@ std::optional<Blueprint> plan_in_portions(Backend& backend, const Sequence& sequ
   const std::int64_t portions = sequence.entries / share;
   blueprint.microseconds = blueprint.microseconds * static_cast<double>(portions) + rest->whole.microseconds;
   if (share < sequence.entries) {
-    blueprint.description.insert(0, fmt::format("{} of {} batch entries at a time:\n", share, sequence.entries));
+    blueprint.description.insert(0, formatted("{} of {} batch entries at a time:\n", share, sequence.entries));
   }
   blueprint.build = [sequence, share, full = *full, rest = *rest] {
     return std::make_unique<SequenceExecutor>(sequence, share, full, rest);

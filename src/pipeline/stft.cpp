@@ -18,7 +18,7 @@ struct Frames {
   std::int64_t count() const { return 1 + (stft.samples + 2 * margin - window) / stft.hop; }
 
   std::vector<Coordinate> coordinates() const {
-    std::vector<Coordinate> all = batch_of(joined(stft.batch, {count(), points}));
+    std::vector<Coordinate> all = batch_of(concatenated(stft.batch, {count(), points}));
     all.back().role = Role::transformed;
     return all;
   }
@@ -51,7 +51,7 @@ void add_analysis(Sequence& sequence, const Frames& frames, View signal, const O
 void add_synthesis(Sequence& sequence, const Frames& frames, const Operand& spectra, const Operand& signal) {
   const Stft& stft = frames.stft;
   const Operand pieces =
-      sequence.hold(joined(stft.batch, {frames.count(), frames.points}), !stft.is_complex, stft.precision);
+      sequence.hold(concatenated(stft.batch, {frames.count(), frames.points}), !stft.is_complex, stft.precision);
   const Step step{.kind = stft.is_complex ? Kind::complex_to_complex : Kind::complex_to_real,
                   .precision = stft.precision,
                   .direction = Direction::inverse,
@@ -59,7 +59,7 @@ void add_synthesis(Sequence& sequence, const Frames& frames, const Operand& spec
                   .takes_scale = true};
   sequence.steps.push_back(connect(step, frames.coordinates(), spectra, pieces));
 
-  View row(plain_operand(pieces.slot, joined(stft.batch, {frames.count() * frames.points}), !stft.is_complex,
+  View row(plain_operand(pieces.slot, concatenated(stft.batch, {frames.count() * frames.points}), !stft.is_complex,
                          stft.precision));
   row.walks.back() = {.point = frames.time, .hop = stft.hop, .origin = frames.margin};
   row.array.staging.stages.fold = {
@@ -86,8 +86,9 @@ Design design(const Stft& stft, Backend& backend) {
     refuse("its signal of {} samples is shorter than its window of {}. Centre the frames.", stft.samples,
            frames.window);
   }
-  const Shape signal = joined(stft.batch, {stft.samples});
-  const Shape spectra = joined(stft.batch, {frames.count(), stft.is_complex ? frames.points : halved(frames.points)});
+  const Shape signal = concatenated(stft.batch, {stft.samples});
+  const Shape spectra =
+      concatenated(stft.batch, {frames.count(), stft.is_complex ? frames.points : halved(frames.points)});
   const bool forward = stft.direction == Direction::forward;
   Program main{.input = loaded(stft.load, forward ? signal : spectra, forward && !stft.is_complex, stft.precision),
                .output = stored(stft.store, forward ? spectra : signal, !forward && !stft.is_complex, stft.precision)};

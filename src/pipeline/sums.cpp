@@ -35,14 +35,14 @@ void add_sum(Sequence& sequence, const Step& step, std::vector<Coordinate> coord
   coordinates.push_back({.length = runs});
   from.walks[summed].frame = run_number;
   from.walks[summed].hop = run;
-  const Operand sums = sequence.hold(joined({runs}, output.shape), true, step.precision);
+  const Operand sums = sequence.hold(concatenated({runs}, output.shape), true, step.precision);
   View partial(sums);
   partial.walks = to.walks;
   partial.walks.insert(partial.walks.begin(), {.point = run_number});
   kernel::Stages& stages = partial.array.staging.stages;
   stages = output.staging.stages;
   stages.format = kernel::Format::full;
-  if (!output.factor_strides.empty()) partial.array.factor_strides = joined({0}, output.factor_strides);
+  if (!output.factor_strides.empty()) partial.array.factor_strides = concatenated({0}, output.factor_strides);
   sequence.steps.push_back(connect(step, coordinates, from, partial));
 
   View last(unadorned(output));

@@ -5,10 +5,8 @@
 #include <span>
 #include <utility>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "planner/general.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::planner {
 namespace {
@@ -23,21 +21,21 @@ std::string describe_transform(const Pass& pass) {
   for (int axis = shape.axis_count - 1; axis >= 0; --axis) {
     std::vector<std::string> radices;
     for (const kernel::Digit& digit : std::span(shape.digits, shape.digit_count)) {
-      if (digit.axis == axis) radices.push_back(fmt::format("{}{}", digit.real ? "real " : "", digit.radix));
+      if (digit.axis == axis) radices.push_back(formatted("{}{}", digit.real ? "real " : "", digit.radix));
     }
-    axes.push_back(fmt::format("{} as {}", shape.lengths[axis], fmt::join(radices, "*")));
+    axes.push_back(formatted("{} as {}", shape.lengths[axis], joined(radices, "*")));
   }
-  std::string text = fmt::format("{}", fmt::join(axes, " by "));
+  std::string text = joined(axes, " by ");
   if (pass.is_general) {
-    text = fmt::format("{} as {} in the general kernel", shape.lengths[0],
-                       fmt::join(general_radices(shape.lengths[0]), "*"));
+    text =
+        formatted("{} as {} in the general kernel", shape.lengths[0], joined(general_radices(shape.lengths[0]), "*"));
   }
   switch (pass.job.method) {
-    case Method::rader: return fmt::format("length {} by Rader at {}", pass.job.length, text);
+    case Method::rader: return formatted("length {} by Rader at {}", pass.job.length, text);
     case Method::bluestein:
-      return shape.part_of_long_axis ? fmt::format("convolution of {}", text)
-                                     : fmt::format("length {} by Bluestein at {}", pass.job.length, text);
-    case Method::filter: return fmt::format("filter of {}", text);
+      return shape.part_of_long_axis ? formatted("convolution of {}", text)
+                                     : formatted("length {} by Bluestein at {}", pass.job.length, text);
+    case Method::filter: return formatted("filter of {}", text);
     case Method::dft: break;
   }
   return "length " + text;
@@ -45,11 +43,11 @@ std::string describe_transform(const Pass& pass) {
 
 std::string describe_port(const Port& port, bool copied, std::string_view verb) {
   constexpr std::array values{"complex", "real", "half spectrum"};
-  return fmt::format("{} {}{}{}{}{}{}{}", verb, values.at(static_cast<std::size_t>(port.values)),
-                     kernel::is_narrow(port.medium) ? " in 16 bits" : "",
-                     port.medium == kernel::Medium::callback ? " by callback" : "",
-                     port.medium == kernel::Medium::staged ? " in stages" : "", port.twiddle ? " with twiddles" : "",
-                     port.chirp ? " with Bluestein's chirp" : "", copied ? " through shared memory" : "");
+  return formatted("{} {}{}{}{}{}{}{}", verb, values.at(static_cast<std::size_t>(port.values)),
+                   kernel::is_narrow(port.medium) ? " in 16 bits" : "",
+                   port.medium == kernel::Medium::callback ? " by callback" : "",
+                   port.medium == kernel::Medium::staged ? " in stages" : "", port.twiddle ? " with twiddles" : "",
+                   port.chirp ? " with Bluestein's chirp" : "", copied ? " through shared memory" : "");
 }
 
 std::string_view name_of(const Sweep& sweep, const kernel::Shape& shape, const Port& port, Role role) {
@@ -64,10 +62,10 @@ std::string describe_launch(const Sweep& sweep, const Trip& trip) {
   std::vector<int> lines;
   lines.reserve(trip.passes.size());
   for (const Pass& pass : trip.passes) lines.push_back(pass.shape.lengths[kernel::line_axis]);
-  return fmt::format("launches {}, blocks {}{}, threads {}, lines per block {}, shared memory {} bytes",
-                     point_count(sweep.repeats), trip.blocks(),
-                     shape.cluster.blocks > 1 ? fmt::format(" in clusters of {}", shape.cluster.blocks) : "",
-                     shape.threads, fmt::join(lines, " then "), trip.shared_bytes());
+  return formatted("launches {}, blocks {}{}, threads {}, lines per block {}, shared memory {} bytes",
+                   point_count(sweep.repeats), trip.blocks(),
+                   shape.cluster.blocks > 1 ? formatted(" in clusters of {}", shape.cluster.blocks) : "", shape.threads,
+                   joined(lines, " then "), trip.shared_bytes());
 }
 
 }  // namespace
@@ -77,21 +75,21 @@ std::string describe(const Recipe& recipe) {
   for (const Sweep& sweep : recipe.sweeps) {
     int number = sweep.earlier_trips;
     for (const Trip& trip : sweep.trips) {
-      std::string heading = fmt::format("pass {}:", ++number);
+      std::string heading = formatted("pass {}:", ++number);
       for (const Pass& pass : trip.passes) {
         const kernel::Shape& shape = pass.shape;
-        text += fmt::format("  {} {}, {} -> {}\n", std::exchange(heading, "and in the same trip:"),
-                            describe_transform(pass), name_of(sweep, shape, shape.input, pass.job.from),
-                            name_of(sweep, shape, shape.output, pass.job.to));
-        text += fmt::format(
+        text += formatted("  {} {}, {} -> {}\n", std::exchange(heading, "and in the same trip:"),
+                          describe_transform(pass), name_of(sweep, shape, shape.input, pass.job.from),
+                          name_of(sweep, shape, shape.output, pass.job.to));
+        text += formatted(
             "    {}; {}\n", describe_port(shape.input, shape.steps[0].operation == Operation::copy, "loads"),
             describe_port(shape.output, shape.steps[std::max(shape.step_count - 1, 0)].operation == Operation::copy,
                           "stores"));
       }
-      text += fmt::format("    {}\n", describe_launch(sweep, trip));
+      text += formatted("    {}\n", describe_launch(sweep, trip));
     }
   }
-  return text + fmt::format("  trips to memory: {}\n", recipe.trips());
+  return text + formatted("  trips to memory: {}\n", recipe.trips());
 }
 
 }  // namespace fusefft::planner

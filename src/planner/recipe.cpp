@@ -47,6 +47,14 @@ int Recipe::trips() const {
   return count;
 }
 
+int Recipe::cluster_blocks() const {
+  int most = 1;
+  for (const Sweep& sweep : sweeps) {
+    for (const Trip& trip : sweep.trips) most = std::max(most, trip.first_shape().cluster.blocks);
+  }
+  return most;
+}
+
 double Recipe::microseconds() const {
   double total = 0;
   for (const Sweep& sweep : sweeps) total += sweep.microseconds();

@@ -62,6 +62,7 @@ struct Recipe {
 
   std::int64_t work_bytes() const;
   int trips() const;
+  int cluster_blocks() const;  ///< The most of any trip.
   double microseconds() const;
 };
 

@@ -49,7 +49,8 @@ std::vector<int> split_order(const Shape& shape) {
 
 void add_butterfly_steps(Shape& shape, const Job& job) {
   const auto add = [&](Operation operation, int digit) {
-    shape.steps[shape.step_count++] = {.operation = operation, .digit = digit};
+    shape.steps[shape.step_count].operation = operation;
+    shape.steps[shape.step_count++].digit = digit;
   };
   std::vector<int> order = split_order(shape);
   if (job.method != Method::dft) {

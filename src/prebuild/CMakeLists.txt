@@ -1,5 +1,6 @@
 # Compiles kernels with the library's own planner and NVRTC, and makes an object of them for the library to hold.
-add_executable(fusefft-prebuild catalogue.cpp main.cpp ../support/team_without_openmp.cpp)
+add_executable(fusefft-prebuild)
+fusefft_add_folders(fusefft-prebuild .)
 target_link_libraries(fusefft-prebuild PRIVATE fusefft_objects)
 set_target_properties(fusefft-prebuild PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

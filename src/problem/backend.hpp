@@ -27,12 +27,15 @@ struct Blueprint {
 
 using Planner = std::function<Blueprint(const Transform&)>;
 
-/// Scratch memory that executions take turns in, whatever threads and streams they come from.
+/// A CUDA graph, which owns it too.
+using Graph = std::shared_ptr<const void>;
+
+/// Scratch memory for executions, whatever threads, streams and graphs they come from.
 class WorkArea {
  public:
   virtual ~WorkArea() = default;
-  /// Runs `call` in this memory, after every earlier call.
-  virtual void run(const Executor& executor, Call call) = 0;
+  /// Runs `call` in memory that nothing else uses meanwhile.
+  virtual void run(const Executor& executor, const Call& call) = 0;
 };
 
 /// A processor and its memory.
@@ -41,7 +44,7 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual std::string name() const = 0;
-  /// The same processor and memory.
+  /// The same processor and memory, for one plan.
   virtual std::shared_ptr<Backend> with_effort(Effort effort) const = 0;
   virtual Blueprint plan(const Transform& transform) = 0;
   /// None if it cannot do that in one piece. It always can with one axis.
@@ -50,13 +53,15 @@ class Backend {
   virtual std::optional<Blueprint> plan_succession(const Succession& succession) = 0;
   /// A work area beyond this is worth avoiding by taking the batch a part at a time.
   virtual std::int64_t ample_work_bytes() const = 0;
-  virtual std::unique_ptr<WorkArea> make_work_area(std::size_t bytes) = 0;
+  virtual std::shared_ptr<WorkArea> make_work_area(std::size_t bytes, bool is_shared) = 0;
+  /// If the stream is capturing a graph, keeps the resource for as long as that lives.
+  virtual void keep_for_graph(Stream stream, const std::shared_ptr<const void>& resource) = 0;
 
   virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
   /// Copies to or from the host after the work on `stream`, and waits for the copy.
   virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
-  /// False if transforms certainly cannot use this address.
-  virtual bool can_reach(const void* address) const = 0;
+  /// False if transforms on that stream certainly cannot use this address.
+  virtual bool can_reach(const void* address, Stream stream) const = 0;
 };
 
 }  // namespace fusefft

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "problem/footprint.hpp"
 #include "support/integers.hpp"
 #include "support/team.hpp"
+#include "support/text.hpp"
 
 namespace fusefft {
 namespace {
@@ -62,7 +61,7 @@ Blueprint in_portions(const Transform& transform, double share, const Planner& p
   const std::int64_t full_portions = outer.length / step;
   const Division division{outer, step, threads, std::max(full.work_bytes, rest.work_bytes)};
   return {.work_bytes = division.work_bytes * std::min<std::int64_t>(threads, division.portions()),
-          .description = fmt::format("  {} of {} batch entries at a time:\n{}", step, outer.length, full.description),
+          .description = formatted("  {} of {} batch entries at a time:\n{}", step, outer.length, full.description),
           .build =
               [=] {
                 return std::make_unique<PortionExecutor>(division, full.build(), rest.build ? rest.build() : nullptr);

@@ -20,13 +20,13 @@ std::vector<Axis> all_axes(const Layout& layout) {
 std::string describe(Kind kind, Precision precision, const Layout& layout) {
   const auto lengths = [](const std::vector<Axis>& axes) {
     std::string text;
-    for (const Axis& axis : axes) text += fmt::format("{}{}", text.empty() ? "" : "x", axis.length);
+    for (const Axis& axis : axes) text += formatted("{}{}", text.empty() ? "" : "x", axis.length);
     return text;
   };
-  return fmt::format("{} {}-to-{} transform{}{}{}{}", precision == Precision::float32 ? "float32" : "float64",
-                     is_real(kind, Side::input) ? "real" : "complex", is_real(kind, Side::output) ? "real" : "complex",
-                     layout.axes.empty() ? "" : " of ", lengths(layout.axes), layout.batch.empty() ? "" : ", batch ",
-                     lengths(layout.batch));
+  return formatted("{} {}-to-{} transform{}{}{}{}", precision == Precision::float32 ? "float32" : "float64",
+                   is_real(kind, Side::input) ? "real" : "complex", is_real(kind, Side::output) ? "real" : "complex",
+                   layout.axes.empty() ? "" : " of ", lengths(layout.axes), layout.batch.empty() ? "" : ", batch ",
+                   lengths(layout.batch));
 }
 
 void check_sizes(Kind kind, Precision precision, const Layout& layout) {
@@ -66,9 +66,8 @@ void check_access(const Problem& problem, const Access& access, std::string_view
   if (narrow && problem.precision != Precision::float32) refuse("has 16 bits, which go with float32 arithmetic only.");
   if (!access.callback) return;
   if (!is_function_name(access.callback->name)) {
-    refuse(
-        fmt::format("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.",
-                    access.callback->name));
+    refuse(formatted("callback is named \"{:.80}\", which is no C++ function name. Give the name as the source has it.",
+                     access.callback->name));
   }
   constexpr int most_shared_bytes = 16 << 10;
   if (access.callback->most_shared_bytes < 0 || access.callback->most_shared_bytes > most_shared_bytes) {

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <utility>
-
-#include <fmt/format.h>
 #include <fusefft/error.hpp>
+
+#include "support/text.hpp"
 
 namespace fusefft {
 
 template <class... Values>
-[[noreturn]] void fail(ErrorCode code, fmt::format_string<Values...> message, Values&&... values) {
-  throw Error(code, fmt::format(message, std::forward<Values>(values)...));
+[[noreturn]] void fail(ErrorCode code, std::format_string<const Values&...> message, const Values&... values) {
+  throw Error(code, formatted(message, values...));
 }
 
 }  // namespace fusefft

@@ -29,7 +29,7 @@ class Library {
     for (const std::string& path : paths) {
       handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (handle_ != nullptr) return;
-      reasons += fmt::format("{}{}", reasons.empty() ? "" : "; ", dlerror());
+      reasons += formatted("{}{}", reasons.empty() ? "" : "; ", dlerror());
     }
     fail(code_, "cannot {}: {}. {}", purpose_, reasons, advice_);
   }

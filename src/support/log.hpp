@@ -4,9 +4,8 @@
 #include <string_view>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "support/environment.hpp"
+#include "support/text.hpp"
 
 namespace fusefft {
 
@@ -21,8 +20,8 @@ inline void write_to_log(std::string_view line) {
 }
 
 template <class... Values>
-void log_line(fmt::format_string<Values...> message, Values&&... values) {
-  if (logging()) write_to_log(fmt::format(message, std::forward<Values>(values)...));
+void log_line(std::format_string<const Values&...> message, const Values&... values) {
+  if (logging()) write_to_log(formatted(message, values...));
 }
 
 }  // namespace fusefft

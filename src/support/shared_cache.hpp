@@ -26,6 +26,13 @@ class SharedCache {
     return {entry, entry->value.get()};
   }
 
+  /// Lets go of the values that are not in use.
+  void forget() {
+    Entries evicted;  // destroyed after the lock is released
+    const std::scoped_lock lock(mutex_);
+    evict(0, evicted);
+  }
+
  private:
   struct Entry;
   using Entries = std::list<std::shared_ptr<Entry>>;
@@ -51,11 +58,15 @@ class SharedCache {
       entry->place = recent_.insert(recent_.end(), entry);
       total_ += entry->weight = weight;
     }
-    while (total_ > retained_) {
+    evict(retained_, evicted);
+    return entry;
+  }
+
+  void evict(std::size_t most, Entries& evicted) {
+    while (total_ > most) {
       total_ -= std::exchange(recent_.front()->weight, 0);
       evicted.splice(evicted.end(), recent_, recent_.begin());
     }
-    return entry;
   }
 
   std::size_t retained_;

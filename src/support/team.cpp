@@ -1,61 +1,104 @@
+// The threads are our own, since an OpenMP runtime that we loaded could displace the one that the program needs.
 #include "support/team.hpp"
 
-#include <omp.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <fstream>
-#include <string>
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <system_error>
 #include <thread>
+#include <vector>
 
 namespace fusefft {
 namespace {
 
-// The child of a fork would wait for ever for the threads of its parent's pool. So a pool that we have used is ended
-// first. One that only the program may have used is left, since it may hold private data, and the child avoids it.
-enum class Pool { unknown, used, orphaned };
-
-/// For a fork that came before this library was loaded, and so ran no handler of ours. Linux marks such a process.
-bool is_forked_thread() {
-  constexpr unsigned forked_without_exec = 0x40;
-  if (gettid() != getpid()) return false;
-  std::string status;
-  std::getline(std::ifstream("/proc/self/stat"), status, '\0');
-  unsigned flags = 0;
-  const char* after_name = status.c_str() + (status.rfind(')') + 1);
-  return std::sscanf(after_name, " %*c %*d %*d %*d %*d %*d %u", &flags) == 1 && (flags & forked_without_exec) != 0;
+/// The passes of a transform follow each other within microseconds, and waking a thread takes about ten.
+void await_change(const std::atomic<int>& value, int old) {
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  while (value == old && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+  value.wait(old);
 }
 
-thread_local Pool pool = is_forked_thread() ? Pool::orphaned : Pool::unknown;
+/// Helpers for one caller at a time. The caller works too, so it never waits for a helper that has not started.
+class Team {
+ public:
+  void run(int members, std::int64_t count, const Share& share) {
+    hire(members - 1);
+    share_ = &share;
+    count_ = count;
+    unfinished_ = members_ = members;
+    unclaimed_ = members;
+    unclaimed_.notify_all();
+    work();
+    while (const int left = unfinished_) await_change(unfinished_, left);
+  }
 
-void before_fork() {
-  if (pool == Pool::used) omp_pause_resource_all(omp_pause_soft);
-}
+ private:
+  void hire(int wanted) try {
+    for (; helpers_ < wanted; ++helpers_) {
+      std::thread([this] {
+        for (;; work()) await_change(unclaimed_, 0);
+      }).detach();
+    }
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer helpers cost only time
+  }
 
-void in_child() {
-  if (pool == Pool::unknown) pool = Pool::orphaned;
-}
+  void work() noexcept {
+    for (int left = unclaimed_; left > 0;) {
+      if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+      const int member = members_ - left;
+      (*share_)(count_* member / members_, count_ * (member + 1) / members_, member);
+      if (--unfinished_ == 0) unfinished_.notify_one();
+      left = unclaimed_;
+    }
+  }
 
-[[maybe_unused]] const int fork_handlers = pthread_atfork(before_fork, nullptr, in_child);
+  int helpers_ = 0;
+  const Share* share_ = nullptr;
+  std::int64_t count_ = 0;
+  int members_ = 0;
+  std::atomic<int> unclaimed_ = 0;
+  std::atomic<int> unfinished_ = 0;
+};
 
-void run_team(int threads, std::int64_t count, const Share& share) {
-  pool = Pool::used;
-  const auto members = static_cast<int>(std::min<std::int64_t>(threads, count));
-  // It asks for all the threads even if some get nothing, since OpenMP ends those that a region leaves out.
-#pragma omp parallel for num_threads(threads) schedule(static, 1)
-  for (int member = 0; member < members; ++member)
-    share(count * member / members, count * (member + 1) / members, member);
-}
+/// Never destroyed, like the teams and their threads: transforms may run while the process exits.
+class IdleTeams {
+ public:
+  static IdleTeams& of_process() {
+    static IdleTeams* instance = [] {
+      pthread_atfork(nullptr, nullptr, [] { instance = new IdleTeams; });  // a child has none of the helpers
+      return new IdleTeams;
+    }();
+    return *instance;
+  }
+
+  Team* take() {
+    const std::scoped_lock lock(mutex_);
+    if (teams_.empty()) return new Team;
+    Team* team = teams_.back();
+    teams_.pop_back();
+    return team;
+  }
+
+  void give_back(Team* team) {
+    const std::scoped_lock lock(mutex_);
+    teams_.push_back(team);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Team*> teams_;
+};
 
 }  // namespace
 
-int default_threads() { return omp_get_max_threads(); }
-
 void share_among(int threads, std::int64_t count, const Share& share) {
-  if (pool == Pool::orphaned) return std::thread(run_team, threads, count, std::cref(share)).join();
-  run_team(threads, count, share);
+  IdleTeams& idle = IdleTeams::of_process();
+  Team* team = idle.take();
+  team->run(static_cast<int>(std::min<std::int64_t>(threads, count)), count, share);
+  idle.give_back(team);
 }
 
 }  // namespace fusefft

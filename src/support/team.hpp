@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <functional>
 
-namespace fusefft {
+#include <fusefft/device.hpp>
 
-/// OpenMP's: OMP_NUM_THREADS, or else one for each processor that this process may use.
-int default_threads();
+namespace fusefft {
 
 using Share = std::function<void(std::int64_t first, std::int64_t end, int member)>;
 

@@ -3,12 +3,12 @@
 #include <random>
 #include <set>
 
-#include <fmt/ranges.h>
 #include <fusefft/fusefft.hpp>
 
 #include "bench/contestant.hpp"
 #include "harness/elements.hpp"
 #include "harness/on_gpu.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -182,7 +182,7 @@ TEST(DifferentialPlans, ReachEveryRule) {
     const std::string text = explain(Problem::strided(trial.kind, trial.precision, trial.layout), {}, "H100");
     std::erase_if(missing, [&](const std::string& words) { return text.find(words) != std::string::npos; });
   }
-  EXPECT_TRUE(missing.empty()) << fmt::format("{}", missing);
+  EXPECT_TRUE(missing.empty()) << formatted("{}", missing);
 }
 
 }  // namespace

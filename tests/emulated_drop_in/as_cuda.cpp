@@ -38,6 +38,7 @@ void cuda::enter_gpu(int ordinal) {
 }
 
 void cuda::leave_gpu() noexcept {}
+Graph cuda::graph_on(Stream /*stream*/) { return nullptr; }
 std::unique_ptr<Queue> cuda::current_queue() { return std::make_unique<cpu::HostQueue>(); }
 void cuda::open_way_to(int /*ordinal*/) {}
 std::string cuda::describe_driver() { return "the emulator"; }

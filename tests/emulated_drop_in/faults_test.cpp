@@ -56,6 +56,9 @@ class FaultyDevice final : public gpu::Device {
     device_->copy(to, from, bytes, stream);
   }
   bool can_reach(const void* address) const override { return device_->can_reach(address); }
+  void when_memory_is_short(std::function<void()> /*release*/) override {}
+  Graph graph_on(Stream stream) const override { return device_->graph_on(stream); }
+  int cluster_blocks_on(Stream stream) override { return device_->cluster_blocks_on(stream); }
   std::string_view lack_of_compiler() const override { return ledger_.lack_of_compiler; }
   void submit(const std::function<void()>& launches) const override { device_->submit(launches); }
 

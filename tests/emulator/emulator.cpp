@@ -10,12 +10,11 @@
 #include <stdexcept>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "emulator/grid.hpp"
 #include "gpu/kernel_source.hpp"
 #include "support/child_process.hpp"
 #include "support/shared_cache.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::emulator {
 namespace {
@@ -28,10 +27,10 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
   text += source.text;
   const std::filesystem::path folder =
       std::filesystem::path(EMULATOR_CACHE) / gpu::kernel_headers_digest().substr(0, 16);
-  std::filesystem::path library = folder / fmt::format("{:x}.so", std::hash<std::string>{}(text + EMULATOR_DIGEST));
+  std::filesystem::path library = folder / formatted("{:x}.so", std::hash<std::string>{}(text + EMULATOR_DIGEST));
   if (std::filesystem::exists(library)) return library;
   std::filesystem::create_directories(folder);
-  const std::string draft = fmt::format("{}.{}", library.string(), gettid());
+  const std::string draft = formatted("{}.{}", library.string(), gettid());
   std::ofstream(draft + ".cpp") << text;
   const std::string root = SOURCE_ROOT;
   // Fibers switch stacks behind the sanitizer's back, so it checks only the heap.
@@ -62,6 +61,7 @@ class EmulatedKernel final : public gpu::Kernel {
     if (launch.shared_bytes > most_shared_bytes_ || launch.threads > threads_) {
       throw std::logic_error("a launch asks for more shared memory or threads than its kernel may have");
     }
+    if (cluster_blocks_ > 1 && launch.stream == narrow_stream()) throw std::logic_error("a cluster does not fit");
     std::ranges::fill(launch.counters, 0);
     run_grid({.blocks = launch.blocks,
               .cluster_blocks = cluster_blocks_,
@@ -81,6 +81,7 @@ class EmulatedKernel final : public gpu::Kernel {
 /// Launches are synchronous, so there is nothing to wait for.
 class NoFence final : public gpu::Fence {
   void pass(Stream /*stream*/, const std::function<void()>& enqueue) override { enqueue(); }
+  bool is_passed() const override { return true; }
 };
 
 class EmulatedDevice final : public gpu::Device {
@@ -92,6 +93,8 @@ class EmulatedDevice final : public gpu::Device {
   std::shared_ptr<void> allocate(std::size_t bytes) override {
     return {::operator new(bytes), [](void* memory) { ::operator delete(memory); }};
   }
+
+  void when_memory_is_short(std::function<void()> /*release*/) override {}
 
   std::shared_ptr<const void> upload(const void* host, std::size_t bytes) override {
     const std::shared_ptr<void> memory = allocate(bytes);
@@ -113,6 +116,8 @@ class EmulatedDevice final : public gpu::Device {
   }
 
   std::unique_ptr<gpu::Fence> make_fence() override { return std::make_unique<NoFence>(); }
+  Graph graph_on(Stream /*stream*/) const override { return nullptr; }
+  int cluster_blocks_on(Stream stream) override { return stream == narrow_stream() ? 1 : model_.cluster_blocks; }
   void submit(const std::function<void()>& launches) const override { launches(); }
 
  private:
@@ -121,6 +126,11 @@ class EmulatedDevice final : public gpu::Device {
 };
 
 }  // namespace
+
+Stream narrow_stream() {
+  static char stream = 0;
+  return reinterpret_cast<Stream>(&stream);
+}
 
 std::unique_ptr<gpu::Device> make_device(planner::GpuModel model) {
   return std::make_unique<EmulatedDevice>(std::move(model));

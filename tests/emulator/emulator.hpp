@@ -10,4 +10,7 @@ namespace fusefft::emulator {
 /// buffer and a block's shared memory their exact size, and runs a block's threads as fibers.
 std::unique_ptr<gpu::Device> make_device(planner::GpuModel model);
 
+/// Of a partition that has no room for clusters.
+Stream narrow_stream();
+
 }  // namespace fusefft::emulator

@@ -4,11 +4,10 @@
 #include <numeric>
 #include <random>
 
-#include <fmt/ranges.h>
-
 #include "harness/mirrored.hpp"
 #include "harness/tensor.hpp"
 #include "pipeline/design.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -28,18 +27,18 @@ Code source_for(Side side, bool is_real, Precision precision) {
   const std::string product = is_real ? "value * factor" : "{value.x * factor, value.y * factor}";
   const std::string head =
       side == Side::input
-          ? fmt::format(
+          ? formatted(
                 "{0} load(const {0}* data, Element at, int modulus, double gain) {{\n  const {0} value = "
                 "data[at.offset];",
                 type)
-          : fmt::format("void store({0}* data, Element at, {0} value, int modulus, double gain) {{", type);
-  return {.source = fmt::format(R"({}
+          : formatted("void store({0}* data, Element at, {0} value, int modulus, double gain) {{", type);
+  return {.source = formatted(R"({}
   long sum = 0;
   for (int axis = 0; axis < 8; ++axis) sum += at.index[axis] * (axis + 1);
   const {} factor = gain * (1 + sum % modulus);
   {} {};
 }})",
-                                head, real, side == Side::input ? "return" : "data[at.offset] =", product),
+                              head, real, side == Side::input ? "return" : "data[at.offset] =", product),
           .parameters = parameters<int, double>()};
 }
 
@@ -167,9 +166,9 @@ testing::AssertionResult run_pipeline(Backend& backend, const Operation& operati
       std::visit([&](const auto& each) { return pipeline::design(each, backend); }, operation);
   const auto& [precision, points, main, filter] = design;
   const auto failure = [&] {
-    return testing::AssertionFailure() << fmt::format(
-               "operation {} from ({}) to ({}):\n{}", operation.index(), fmt::join(design.main.input.shape, ", "),
-               fmt::join(design.main.output.shape, ", "), design.main.blueprint.description);
+    return testing::AssertionFailure() << formatted(
+               "operation {} from ({}) to ({}):\n{}", operation.index(), joined(design.main.input.shape, ", "),
+               joined(design.main.output.shape, ", "), design.main.blueprint.description);
   };
   const Store store = std::visit([](const auto& each) { return each.store; }, operation);
   const auto* convolution = std::get_if<Convolution>(&operation);
@@ -189,7 +188,7 @@ testing::AssertionResult run_pipeline(Backend& backend, const Operation& operati
   const auto* fft = std::get_if<Fft>(&operation);
   const Tensor expected = after_store(results, output, store.form, fft != nullptr ? fft->summed : std::nullopt);
   if (expected.shape != main.output.shape)
-    return failure() << fmt::format("it should be ({})", fmt::join(expected.shape, ", "));
+    return failure() << formatted("it should be ({})", joined(expected.shape, ", "));
 
   const Mirrored spectra(backend, 0, filter.output.footprint().end, guard_bytes);
   const auto run = [&](const pipeline::Program& program, const Executor& executor, const End& from, const Mirrored& to,

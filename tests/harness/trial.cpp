@@ -4,10 +4,9 @@
 #include <random>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "harness/mirrored.hpp"
 #include "problem/validate.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -44,7 +43,7 @@ double error_of(const Trial& trial, const Lengths& lengths, const std::vector<Ex
 }
 
 std::string element_name(const Trial& trial, Side side) {
-  return fmt::format("{}{}", trial.precision == f32 ? "float" : "double", is_real(trial.kind, side) ? "" : "2");
+  return formatted("{}{}", trial.precision == f32 ? "float" : "double", is_real(trial.kind, side) ? "" : "2");
 }
 
 /// An int for each offset of one side, in which a callback counts its calls.
@@ -99,7 +98,7 @@ Trial packed(Kind kind, Precision precision, const Lengths& lengths, std::int64_
 
 std::string counting_source(const Trial& trial, Side side) {
   // It writes both ends of its shared memory, which would spoil the tile if the two overlapped.
-  return fmt::format(R"(
+  return formatted(R"(
 {0} {1}(void* decoy, unsigned long long offset, {2} void* info, void* shared) {{
   {3}& element = reinterpret_cast<{3}*>(static_cast<char*>(decoy) - {4})[static_cast<long long>(offset)];
   count_call(static_cast<int*>(info) + static_cast<long long>(offset));
@@ -108,10 +107,10 @@ std::string counting_source(const Trial& trial, Side side) {
   {5};
 }}
 )",
-                     side == Side::input ? element_name(trial, side) : "void", side == Side::input ? "load" : "store",
-                     side == Side::input ? "" : element_name(trial, side) + " value,", element_name(trial, side),
-                     decoy_distance, side == Side::input ? "return element" : "element = value",
-                     callback_shared_bytes / sizeof(int) - 1);
+                   side == Side::input ? element_name(trial, side) : "void", side == Side::input ? "load" : "store",
+                   side == Side::input ? "" : element_name(trial, side) + " value,", element_name(trial, side),
+                   decoy_distance, side == Side::input ? "return element" : "element = value",
+                   callback_shared_bytes / sizeof(int) - 1);
 }
 
 Transform transform_of(const Trial& trial) {

@@ -1,5 +1,6 @@
-add_executable(fusefft-mpi-tests mpi_test.cpp)
-target_link_libraries(fusefft-mpi-tests PRIVATE fusefft::mpi fusefft_harness)
+add_executable(fusefft-mpi-tests)
+fusefft_add_test_folders(fusefft-mpi-tests .)
+target_link_libraries(fusefft-mpi-tests PRIVATE fusefft::mpi)
 
 function(fusefft_add_mpi_test name ranks program)
   add_test(NAME Mpi.${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${program}> ${ARGN})

@@ -117,7 +117,7 @@ def test_a_forked_child_has_threads_too():
 
 
 def test_the_default_count_of_threads_is_read_at_each_call(cache):
-    openmp = ctypes.CDLL(fusefft._native.__file__)
+    openmp = ctypes.CDLL("libgomp.so.1")
     before = openmp.omp_get_max_threads()
     for threads in (5, 3, before):
         openmp.omp_set_num_threads(threads)

@@ -4,13 +4,13 @@
 #include <functional>
 #include <optional>
 
-#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 #include <fusefft/fusefft.hpp>
 
 #include "bench/contestant.hpp"
 #include "cli/parse.hpp"
 #include "harness/expectations.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -98,7 +98,7 @@ bool check(const Request& request, const std::string& kind, const std::string& p
       }
     }
     const double bound = accuracy_bound(once.precision(), {length});
-    fmt::print("{}\t{}\t{}\t{}\t{:.3e}\t{:.3e}\n", contestant, kind, precision, length, worst, bound);
+    print("{}\t{}\t{}\t{}\t{:.3e}\t{:.3e}\n", contestant, kind, precision, length, worst, bound);
     is_within = is_within && (worst <= bound || contestant == "cufft");
   }
   return is_within;
@@ -113,7 +113,7 @@ int sweep(const Request& request) {
         if (!request.compile_for.empty()) {
           problems.emplace_back(row_of(kind, precision, length, repeats_for("gpu").front()).problem()).in_place.reset();
         } else if (!(precision == "f32" ? check<float> : check<double>)(request, kind, precision, length)) {
-          fmt::print(stderr, "{} {} {} is past the bound\n", kind, precision, length);
+          print(stderr, "{} {} {} is past the bound\n", kind, precision, length);
           ++failures;
         }
       }

@@ -51,8 +51,11 @@ void write_global(Value* address, Value value) {
 }
 
 template <class Real>
-void add_in_order(Real* address, Real value) {
-  *address += value;
+void add_in_memory(Real* address, Real value) {
+  const auto flushed = [](Real term) {
+    return sizeof(Real) == sizeof(float) && __builtin_fabs(term) < 0x1p-126 ? 0 : term;
+  };
+  *address = flushed(flushed(*address) + flushed(value));
 }
 
 template <class Real>

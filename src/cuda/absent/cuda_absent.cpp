@@ -17,6 +17,7 @@ planner::GpuModel current_model() { refuse(); }
 void cache_kernel(const gpu::KernelSource& /*source*/, int /*architecture*/) { refuse(); }
 void enter_gpu(int /*ordinal*/) { refuse(); }
 void leave_gpu() noexcept {}
+Graph graph_on(Stream /*stream*/) { return nullptr; }
 std::unique_ptr<Queue> current_queue() { refuse(); }
 void open_way_to(int /*ordinal*/) { refuse(); }
 std::string describe_driver() { refuse(); }

@@ -1,5 +1,6 @@
 #include "cli/files.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
+#include <random>
 
 namespace fusefft::cli {
 
@@ -19,14 +20,25 @@ std::atomic<const char*> draft_in_progress = nullptr;
 
 void remove_draft_and_end(int signal) {
   if (const char* draft = draft_in_progress) unlink(draft);
+  if (getpid() == 1) _exit(128 + signal);  // the first process of a container is immune to the default action
   std::signal(signal, SIG_DFL);
   std::raise(signal);
+}
+
+/// A new, empty file beside `target`. Process numbers would not tell drafts apart, since containers share them.
+fs::path create_draft(const fs::path& target, fs::perms permissions) {
+  for (std::random_device random;;) {
+    const fs::path path = target.parent_path() / fmt::format(".fusefft-{:08x}.partial", random());
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, static_cast<mode_t>(permissions));
+    if (file >= 0 && close(file) == 0) return path;
+    if (errno != EEXIST) stop_writing(target);
+  }
 }
 
 /// Removed at the end of its scope, or if the user stops the program.
 class Draft {
  public:
-  explicit Draft(const fs::path& folder) : path(folder / fmt::format(".fusefft-{}.partial", getpid())) {
+  Draft(const fs::path& target, fs::perms permissions) : path(create_draft(target, permissions)) {
     draft_in_progress = path.c_str();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
       if (std::signal(signal, remove_draft_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
@@ -56,11 +68,9 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
   if (fs::exists(old) && access(path.c_str(), W_OK) != 0) stop_writing(path);
   if (fs::exists(old) && !fs::is_regular_file(old)) return write(path);  // a pipe or a device cannot be replaced
   const fs::path target = fs::weakly_canonical(path);
-  const Draft draft(target.parent_path());
   // A long result is on disk for a while, and should be as private as the file that it replaces.
-  if (fs::exists(old) && std::ofstream(draft.path)) {
-    fs::permissions(draft.path, old.permissions() | fs::perms::owner_read | fs::perms::owner_write);
-  }
+  const Draft draft(
+      target, fs::exists(old) ? old.permissions() | fs::perms::owner_read | fs::perms::owner_write : fs::perms{0666});
   write(draft.path);
   if (fs::exists(old)) fs::permissions(draft.path, old.permissions());
   if (std::rename(draft.path.c_str(), target.c_str()) != 0) stop_writing(path);

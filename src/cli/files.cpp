@@ -68,6 +68,9 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
   if (fs::exists(old) && access(path.c_str(), W_OK) != 0) stop_writing(path);
   if (fs::exists(old) && !fs::is_regular_file(old)) return write(path);  // a pipe or a device cannot be replaced
   const fs::path target = fs::weakly_canonical(path);
+  if (path.has_extension() && target.has_extension() && extension_of(path) != extension_of(target)) {
+    stop("cannot write {}: it is a link to {}, whose name says another format.", path.string(), target.string());
+  }
   // A long result is on disk for a while, and should be as private as the file that it replaces.
   const Draft draft(
       target, fs::exists(old) ? old.permissions() | fs::perms::owner_read | fs::perms::owner_write : fs::perms{0666});

@@ -74,6 +74,9 @@ void transform_as(const FileRequest& request, NpyFile& file, Kind kind, Directio
 }  // namespace
 
 void transform_file(const FileRequest& request, Kind kind, Direction direction) {
+  if (const std::string extension = extension_of(request.output); !extension.empty() && extension != "npy") {
+    stop("cannot write {}: the result is a NumPy array. End its name in .npy.", request.output);
+  }
   NpyFile file(request.input);
   if (kind == Kind::real_to_complex && file.is_complex()) {
     stop("cannot take the rfft of {}: it is complex. Use fft.", request.input);

@@ -43,7 +43,9 @@ void add_transform(CLI::App& app, const std::string& name, Kind kind, Direction 
   CLI::App& command = *app.add_subcommand(name, help);
   command.add_option("IN", request->input, "A .npy file of numbers")->required();
   command.add_option("-o,--output", request->output, "The .npy file to write")->required();
-  command.add_option("--axes", request->axes, "The axes to transform, as in 0,2 or -1; by default all")->delimiter(',');
+  command.add_option("--axes", request->axes, "The axes to transform, as in 0,2 or -1; by default all")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   if (kind == Kind::complex_to_real) {
     command.add_option("--length", request->length, "Of the result's last transformed axis; by default 2 * (bins - 1)");
   }
@@ -106,7 +108,7 @@ void add_cache(CLI::App& app) {
   command.require_subcommand(1);
   const auto request = std::make_shared<std::pair<std::filesystem::path, std::string>>();
   CLI::App& warm = *command.add_subcommand("warm", "Compile the kernels of some shapes ahead of time");
-  warm.add_option("SHAPES", request->first, "Rows of group, kind, precision, dimensions, batch and layout")->required();
+  warm.add_option("SHAPES", request->first, "Rows of label, kind, precision, dimensions, batch and layout")->required();
   add_gpu(warm, request->second);
   warm.callback([=] { warm_cache_for(request->first, request->second); });
   command.add_subcommand("info", "Print its folder and its size")->callback(print_cache_info);

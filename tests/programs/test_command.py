@@ -55,6 +55,15 @@ def test_follows_numpy(transform, command, axes, order):
     assert_close(transform(command, array, *words), REFERENCES[command](array, axes=axes))
 
 
+@pytest.mark.parametrize("words", [["--axes", "0"], ["--axes", "-1,0"], ["--axes", "2", "--axes", "-2"]])
+def test_axes_may_come_before_the_file(fusefft, tmp_path, words):
+    array = sample((3, 4, 5))
+    np.save(tmp_path / "in.npy", array)
+    fusefft("fft", *words, tmp_path / "in.npy", "-o", tmp_path / "out.npy")
+    axes = [int(axis) for axis in ",".join(words[1::2]).split(",")]
+    assert_close(np.load(tmp_path / "out.npy"), np.fft.fftn(array, axes=axes))
+
+
 @pytest.mark.parametrize("dtype", ["?", "i1", "u1", ">i2", "u2", "i4", ">u4", "i8", "u8", ">f8", ">c16", "g", "G"])
 def test_takes_any_numbers_in_double(transform, dtype):
     array = sample((4, 9), dtype)

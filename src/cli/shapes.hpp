@@ -33,8 +33,8 @@ struct ShapeRow {
   std::int64_t output_reals() const;
 };
 
-/// Reads rows of group, kind, precision, dimensions, batch and layout, separated by tabs or spaces. Blank lines,
-/// lines that start with # and a header are skipped, and further columns ignored.
+/// Reads rows of label, kind, precision, dimensions, batch and layout, separated by tabs or spaces. The label may have
+/// any number of words. Blank lines, lines that start with # and a header are skipped, and further columns ignored.
 /// @throws std::runtime_error  Naming the line that is wrong.
 std::vector<ShapeRow> read_shapes(const std::filesystem::path& path);
 

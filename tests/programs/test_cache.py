@@ -51,6 +51,14 @@ def test_damaged_entries_cost_only_time(cache, shapes, tmp_path):
     assert "compiled" not in cache("warm", shapes, "--gpu", "T4").stderr
 
 
+def test_a_label_may_have_any_words_and_a_line_any_ending(cache, shapes):
+    shapes.write_bytes(b"\xef\xbb\xbfLabel\tKind\r\nmy own\tc2c\tf32\t6\t100\tpacked\rand this r2c f64 10 100 packed")
+    warmed = entries(cache("warm", shapes, "--gpu", "T4"))
+    shapes.write_text("a c2c f32 6 100 packed\nb r2c f64 10 100 packed\n")
+    again = cache("warm", shapes, "--gpu", "T4")
+    assert (entries(again), "compiled" in again.stderr) == (warmed, False)
+
+
 def test_what_cannot_be_warmed_is_named(cache, shapes):
     for words, variables in (
         ("Set FUSEFFT_CACHE_DIR", {"FUSEFFT_CACHE_DIR": "/proc/none"}),

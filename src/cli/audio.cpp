@@ -5,27 +5,9 @@
 #include <map>
 
 #include "cli/files.hpp"
-#include "support/library.hpp"
 
 namespace fusefft::cli {
 namespace {
-
-struct Sndfile {
-  Library library{{"libsndfile.so.1"}, ErrorCode::missing_dependency, "Install libsndfile.", "read or write audio"};
-
-  FUSEFFT_IMPORT(sf_open);
-  FUSEFFT_IMPORT(sf_close);
-  FUSEFFT_IMPORT(sf_command);
-  FUSEFFT_IMPORT(sf_error);
-  FUSEFFT_IMPORT(sf_strerror);
-  FUSEFFT_IMPORT(sf_readf_double);
-  FUSEFFT_IMPORT(sf_write_double);
-};
-
-const Sndfile& sndfile() {
-  static const Sndfile api;
-  return api;
-}
 
 /// RF64 is written as plain WAV unless it comes to 4 GiB.
 int format_for(const std::filesystem::path& path, int floats) {
@@ -37,33 +19,99 @@ int format_for(const std::filesystem::path& path, int floats) {
   return found->second;
 }
 
+/// Shows libsndfile an excerpt as if it were a file.
+class ExcerptReader {
+ public:
+  ExcerptReader(const std::filesystem::path& path, const Excerpt& excerpt) : bytes_(path), excerpt_(excerpt) {}
+
+  SNDFILE* open(SF_INFO& info) {
+    SF_VIRTUAL_IO calls{
+        .get_filelen = [](void* self) { return from(self).size(); },
+        .seek = [](sf_count_t offset, int origin, void* self) { return from(self).seek(offset, origin); },
+        .read = [](void* to, sf_count_t count, void* self) { return from(self).read(static_cast<char*>(to), count); },
+        .write = nullptr,
+        .tell = [](void* self) { return from(self).position_; }};
+    info.format = excerpt_.raw_format;
+    return sndfile().sf_open_virtual(&calls, SFM_READ, &info, this);
+  }
+
+ private:
+  static ExcerptReader& from(void* self) { return *static_cast<ExcerptReader*>(self); }
+
+  sf_count_t size() const { return excerpt_.end - excerpt_.start; }
+
+  sf_count_t seek(sf_count_t offset, int origin) {
+    position_ = offset + (origin == SEEK_CUR ? position_ : origin == SEEK_END ? size() : 0);
+    // The MPEG decoder guesses a length from the size and the first frame's bit rate, and libsndfile stops there.
+    // Bit rates differ by less than this factor, so the guess becomes one that it never reaches.
+    constexpr int overstatement = 128;
+    return origin == SEEK_END && offset == 0 && excerpt_.raw_format == 0 ? overstatement * size() : position_;
+  }
+
+  sf_count_t read(char* to, sf_count_t count) {
+    const std::string text = bytes_.at(excerpt_.start + position_, std::min(count, size() - position_));
+    std::ranges::copy(text, to);
+    position_ += std::ssize(text);
+    return std::ssize(text);
+  }
+
+  FileBytes bytes_;
+  Excerpt excerpt_;
+  sf_count_t position_ = 0;
+};
+
 }  // namespace
 
-AudioFile::AudioFile(const std::filesystem::path& path) : path_(path) {
+AudioFile::AudioFile(const std::filesystem::path& path) try : path_(path) {
   open();
-  if (!std::filesystem::is_regular_file(path))
-    stop("cannot read {}: audio must be in a file, not a pipe.", path.string());
-  constexpr std::int64_t block = 4096;
-  std::vector<double> samples(block * channels());
-  while (const std::int64_t count = sndfile().sf_readf_double(file_.get(), samples.data(), block)) {
-    if (sndfile().sf_error(file_.get()) != SF_ERR_NO_ERROR) break;
-    frames_ += count;
-  }
-  if (sndfile().sf_error(file_.get()) != SF_ERR_NO_ERROR) {
-    stop("cannot read {} past sample {}: {}", path.string(), frames_, sndfile().sf_strerror(file_.get()));
-  }
+  if (!std::filesystem::is_regular_file(path)) stop("it must be in a file, not a pipe.");
+  const FileBytes bytes(path);
+  const Extent extent = extent_of(bytes, file_.get(), info_);
+  speakers_ = speakers_of(bytes, file_.get(), info_);
+  excerpt_ = extent.excerpt;
+  if (excerpt_) open();
+  count_frames(extent.frames);
   open();
+} catch (const std::runtime_error& error) {
+  stop("cannot read {} as audio: {}", path.string(), error.what());
 }
 
 void AudioFile::open() {
-  info_ = {};
-  SNDFILE* file = sndfile().sf_open(path_.c_str(), SFM_READ, &info_);
-  if (file == nullptr) stop("cannot read {} as audio: {}", path_.string(), sndfile().sf_strerror(nullptr));
-  file_ = {file, sndfile().sf_close};
+  std::shared_ptr<ExcerptReader> reader;
+  if (excerpt_) {
+    reader = std::make_shared<ExcerptReader>(path_, *excerpt_);
+  } else {
+    info_ = {};
+  }
+  SNDFILE* file = reader ? reader->open(info_) : sndfile().sf_open(path_.c_str(), SFM_READ, &info_);
+  if (file == nullptr) {
+    if (std::filesystem::is_regular_file(path_)) diagnose_refusal(FileBytes(path_));
+    stop("{}", sndfile().sf_strerror(nullptr));
+  }
+  file_ = {file, [reader](SNDFILE* open_file) { sndfile().sf_close(open_file); }};  // the reader lives as long
+}
+
+void AudioFile::count_frames(std::int64_t promised) {
+  constexpr std::int64_t block = 4096;
+  std::vector<double> samples(block * channels());
+  // A decoder that is asked for more than was promised takes a tag at the end for damage.
+  while (frames_ < info_.frames) {
+    const std::int64_t count =
+        sndfile().sf_readf_double(file_.get(), samples.data(), std::min(block, info_.frames - frames_));
+    if (sndfile().sf_error(file_.get()) != SF_ERR_NO_ERROR) {
+      stop("it is truncated or damaged after sample {} ({}). Copy or save it again.", frames_,
+           sndfile().sf_strerror(file_.get()));
+    }
+    if (count == 0) break;
+    frames_ += count;
+  }
+  if (frames_ < promised) {
+    stop("it is truncated or damaged: it should have {} samples and has {}. Copy or save it again.", promised, frames_);
+  }
 }
 
 bool AudioFile::is_single() const {
-  const int samples = info_.format & SF_FORMAT_SUBMASK;
+  const int samples = encoding_of(info_);
   return samples != SF_FORMAT_DOUBLE && samples != SF_FORMAT_PCM_32;
 }
 
@@ -77,19 +125,20 @@ std::vector<Real> AudioFile::read(std::int64_t count) {
 }
 
 template <class Real>
-void write_audio(const std::filesystem::path& path, int rate, int channels, bool is_single,
+void write_audio(const std::filesystem::path& path, int rate, const Speakers& speakers, bool is_single,
                  const std::function<void(const Sink<Real>&)>& produce) {
   SF_INFO info{};
   info.samplerate = rate;
-  info.channels = channels;
+  info.channels = static_cast<int>(speakers.size());
   info.format = format_for(path, is_single ? SF_FORMAT_FLOAT : SF_FORMAT_DOUBLE);
-  const bool has_integers = (info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_24;
+  const bool has_integers = encoding_of(info) == SF_FORMAT_PCM_24;
   replace_file(path, [&](const std::filesystem::path& draft) {
     const Sndfile& api = sndfile();
     std::unique_ptr<SNDFILE, decltype(api.sf_close)> file(api.sf_open(draft.c_str(), SFM_WRITE, &info), api.sf_close);
     if (!file) stop("cannot write {}: {}", path.string(), api.sf_strerror(nullptr));
     api.sf_command(file.get(), SFC_RF64_AUTO_DOWNGRADE, nullptr, SF_TRUE);
     api.sf_command(file.get(), SFC_SET_CLIPPING, nullptr, SF_TRUE);
+    const SpeakerWriter layout(file.get(), info, speakers);
     produce([&](std::span<const Real> values) {
       constexpr double rounding = 1e-6;
       const auto loud = std::ranges::find_if(values, [](Real value) { return !(std::abs(value) <= 1 + rounding); });
@@ -97,19 +146,21 @@ void write_audio(const std::filesystem::path& path, int rate, int channels, bool
         stop("cannot write {}: a sample of {:.3g} is past its full scale. Write a .wav, which holds floats.",
              path.string(), *loud);
       }
-      const std::vector<double> samples(values.begin(), values.end());
+      const std::vector<double> samples = layout.in_order(values);
       if (api.sf_write_double(file.get(), samples.data(), std::ssize(samples)) != std::ssize(samples)) {
         stop("cannot write {}: {}", path.string(), api.sf_strerror(file.get()));
       }
     });
     if (api.sf_close(file.release()) != 0) stop_writing(path);
+    if (!layout.finish(draft)) stop("cannot write the channel layout of {}. Write to a regular file.", path.string());
   });
 }
 
 template std::vector<float> AudioFile::read(std::int64_t);
 template std::vector<double> AudioFile::read(std::int64_t);
-template void write_audio(const std::filesystem::path&, int, int, bool, const std::function<void(const Sink<float>&)>&);
-template void write_audio(const std::filesystem::path&, int, int, bool,
+template void write_audio(const std::filesystem::path&, int, const Speakers&, bool,
+                          const std::function<void(const Sink<float>&)>&);
+template void write_audio(const std::filesystem::path&, int, const Speakers&, bool,
                           const std::function<void(const Sink<double>&)>&);
 
 }  // namespace fusefft::cli

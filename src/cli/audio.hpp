@@ -1,25 +1,28 @@
-// Audio files, through libsndfile. It is loaded on first use, so that the other commands run without it.
+// Audio files, through libsndfile.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include <sndfile.h>
-
+#include "cli/audio_extent.hpp"
 #include "cli/npy.hpp"
+#include "cli/speakers.hpp"
 
 namespace fusefft::cli {
 
 class AudioFile {
  public:
   /// Reads it through once, since the length in the header of a compressed file may be a guess or missing.
+  /// @throws std::runtime_error  Unless all of its samples can be read.
   explicit AudioFile(const std::filesystem::path& path);
 
   std::int64_t frames() const { return frames_; }
   int channels() const { return info_.channels; }
   int rate() const { return info_.samplerate; }
+  const Speakers& speakers() const { return speakers_; }
   /// False if its samples have more digits than a float.
   bool is_single() const;
 
@@ -29,8 +32,11 @@ class AudioFile {
 
  private:
   void open();
+  void count_frames(std::int64_t promised);
 
   std::filesystem::path path_;
+  std::optional<Excerpt> excerpt_;
+  Speakers speakers_;
   SF_INFO info_{};
   std::shared_ptr<SNDFILE> file_;
   std::int64_t frames_ = 0;
@@ -39,7 +45,7 @@ class AudioFile {
 /// In the format that the extension names, with floats if that has them.
 /// @throws std::runtime_error  Also if it has not, and a sample is past full scale.
 template <class Real>
-void write_audio(const std::filesystem::path& path, int rate, int channels, bool is_single,
+void write_audio(const std::filesystem::path& path, int rate, const Speakers& speakers, bool is_single,
                  const std::function<void(const Sink<Real>&)>& produce);
 
 }  // namespace fusefft::cli

@@ -47,6 +47,8 @@ Convolution convolution_of(const ConvolveRequest& request, const SignalFile& sig
     const std::int64_t filters = product(whole.filter) / whole.filter.front();
     if (signals != filters && signals != 1 && filters != 1)
       refuse("they need as many channels, or one of them just one.");
+    if (are_in_different_orders(signal.speakers(), filter.speakers()))
+      refuse("they have their speakers in different orders. Convert one of them to the other's format.");
     whole.signal.resize(1);
     whole.filter.resize(1);
     whole.signal_batch = {signals};
@@ -103,6 +105,13 @@ void stream(const Convolution& whole, SignalFile& signal, SignalFile& filter, De
   }
 }
 
+Speakers speakers_of_result(const SignalFile& signal, const SignalFile& filter, std::int64_t channels) {
+  for (const Speakers& speakers : {signal.speakers(), filter.speakers()}) {
+    if (std::ssize(speakers) == channels && names_any(speakers)) return speakers;
+  }
+  return Speakers(channels);
+}
+
 template <class Real>
 void convolve_as(const ConvolveRequest& request, const Convolution& whole, SignalFile& signal, SignalFile& filter) {
   const auto produce = [&](const Sink<Real>& sink) { stream(whole, signal, filter, request.device, sink); };
@@ -118,7 +127,7 @@ void convolve_as(const ConvolveRequest& request, const Convolution& whole, Signa
     stop("cannot write {} as audio: the result {}. End its name in .npy.", request.output,
          rate ? "is complex" : "has no sample rate");
   }
-  write_audio<Real>(request.output, *rate, static_cast<int>(channels),
+  write_audio<Real>(request.output, *rate, speakers_of_result(signal, filter, channels),
                     (!signal.rate() || signal.is_single()) && (!filter.rate() || filter.is_single()), produce);
 }
 

@@ -27,6 +27,8 @@ class SignalFile {
   bool is_complex() const { return array_ && array_->is_complex(); }
   bool is_single() const { return array_ ? array_->is_single() : audio_ && audio_->is_single(); }
   std::optional<int> rate() const { return audio_ ? std::optional(audio_->rate()) : std::nullopt; }
+  /// Empty for an array.
+  Speakers speakers() const { return audio_ ? audio_->speakers() : Speakers{}; }
 
   /// Drops the first `count` rows of `window`, and fills its end with the next ones. Past the last they are zeros.
   template <class Real>

@@ -8,6 +8,11 @@
 #include "support/log.hpp"
 
 namespace fusefft {
+namespace {
+
+thread_local const std::shared_ptr<Backend>* scoped_backend = nullptr;
+
+}  // namespace
 
 void require_gpu() { cuda::describe_driver(); }
 
@@ -41,7 +46,13 @@ Effort resolve(Effort effort) {
 }
 
 std::shared_ptr<Backend> backend_for(Device device, int threads) {
+  if (scoped_backend != nullptr) return *scoped_backend;
   return resolve(device) == Device::cpu ? cpu::make_backend(threads) : cuda::current_backend();
 }
+
+BackendScope::BackendScope(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {
+  scoped_backend = &backend_;
+}
+BackendScope::~BackendScope() { scoped_backend = nullptr; }
 
 }  // namespace fusefft

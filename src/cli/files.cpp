@@ -28,7 +28,7 @@ void remove_draft_and_end(int signal) {
 /// A new, empty file beside `target`. Process numbers would not tell drafts apart, since containers share them.
 fs::path create_draft(const fs::path& target, fs::perms permissions) {
   for (std::random_device random;;) {
-    const fs::path path = target.parent_path() / fmt::format(".fusefft-{:08x}.partial", random());
+    const fs::path path = target.parent_path() / formatted(".fusefft-{:08x}.partial", random());
     const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, static_cast<mode_t>(permissions));
     if (file >= 0 && close(file) == 0) return path;
     if (errno != EEXIST) stop_writing(target);

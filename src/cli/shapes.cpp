@@ -85,11 +85,11 @@ ShapeRow parse_row(const Fields& fields) {
   }
   const auto kind = kinds_by_name.find(shape.kind_name);
   if (kind == kinds_by_name.end()) {
-    throw std::runtime_error(fmt::format("the kind must be c2c, r2c or c2r, not {}", shape.kind_name));
+    throw std::runtime_error(formatted("the kind must be c2c, r2c or c2r, not {}", shape.kind_name));
   }
   shape.kind = kind->second;
   if (!shape.is_half() && !precisions_by_name.contains(shape.precision_name)) {
-    throw std::runtime_error(fmt::format("the precision must be f16, f32 or f64, not {}", shape.precision_name));
+    throw std::runtime_error(formatted("the precision must be f16, f32 or f64, not {}", shape.precision_name));
   }
   if (shape.layout_name != "packed" && !shape.in_columns()) {
     throw std::runtime_error(formatted("the layout must be packed or columns, not {}", shape.layout_name));
@@ -147,7 +147,7 @@ std::vector<ShapeRow> read_shapes(const std::filesystem::path& path) {
     ++number;
     if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);  // spreadsheets start with a byte order mark
     if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
-      throw std::runtime_error(fmt::format("{} is UTF-16 text. Save it as UTF-8", path.string()));
+      throw std::runtime_error(formatted("{} is UTF-16 text. Save it as UTF-8", path.string()));
     }
     const Fields fields = fields_of(line);
     if (fields.empty() || fields[0].starts_with('#') || is_header(fields)) continue;

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <sstream>
 
-#include <fmt/format.h>
+#include "support/text.hpp"
 
 namespace fusefft::cli {
 namespace {
@@ -236,7 +236,7 @@ SpeakerWriter::SpeakerWriter(SNDFILE* file, const SF_INFO& info, const Speakers&
   std::ranges::stable_sort(order_, {}, [&](int channel) { return bit_of(speakers[channel]); });
   if (container_ == SF_FORMAT_FLAC) {
     // libsndfile writes only the fields that it knows, so a comment of the same length keeps the place.
-    patch_ = fmt::format("{}0x{:04X}", flac_mask_field, mask);
+    patch_ = formatted("{}0x{:04X}", flac_mask_field, mask);
     sndfile().sf_set_string(file, SF_STR_COMMENT,
                             std::string(patch_.size() - std::string_view("comment=").size(), '-').c_str());
     return;

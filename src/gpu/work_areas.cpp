@@ -118,7 +118,7 @@ void WorkAreas::keep_for(const Graph& graph, std::shared_ptr<const void> resourc
   const auto found = std::ranges::find_if(kept_, [&](const Kept& each) {
     return each.resource == resource && (each.graph.expired() || each.graph.lock() == graph);
   });
-  (found != kept_.end() ? *found : kept_.emplace_back()) = {graph, std::move(resource)};
+  (found != kept_.end() ? *found : kept_.emplace_back()) = Kept{graph, std::move(resource)};
 }
 
 void WorkAreas::release_unused() {

@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <link.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -9,28 +8,19 @@
 #include <fusefft/device.hpp>
 
 #include "support/environment.hpp"
+#include "support/library.hpp"
 
 namespace fusefft {
 namespace {
 
 using ThreadCount = int (*)();
 
-unsigned long long libraries_ever_loaded() {
-  unsigned long long count = 0;
-  const auto read = [](dl_phdr_info* object, std::size_t /*size*/, void* result) {
-    *static_cast<unsigned long long*>(result) = object->dlpi_adds;
-    return 1;
-  };
-  dl_iterate_phdr(read, &count);
-  return count;
-}
-
 /// Null while the process has no OpenMP. It may load one at any time, as `import torch` does.
 ThreadCount openmp_thread_count() {
   static std::atomic<ThreadCount> found;
   static std::atomic<unsigned long long> searched;
-  if (found != nullptr || searched == libraries_ever_loaded()) return found;
-  const unsigned long long loaded = libraries_ever_loaded();
+  if (found != nullptr || searched == loader_changes()) return found;
+  const unsigned long long loaded = loader_changes();
   void* gnu = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
   found = reinterpret_cast<ThreadCount>(dlsym(gnu != nullptr ? gnu : RTLD_DEFAULT, "omp_get_max_threads"));
   searched = loaded;

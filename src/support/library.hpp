@@ -17,6 +17,17 @@
 
 namespace fusefft {
 
+/// Changes whenever the process loads or unloads a library.
+inline unsigned long long loader_changes() {
+  unsigned long long count = 0;
+  const auto read = [](dl_phdr_info* object, std::size_t /*size*/, void* result) {
+    *static_cast<unsigned long long*>(result) = object->dlpi_adds + object->dlpi_subs;
+    return 1;
+  };
+  dl_iterate_phdr(read, &count);
+  return count;
+}
+
 /// A shared library opened at run time. It is never closed, since plans may outlive static destructors.
 class Library {
  public:

@@ -4,7 +4,7 @@ set(filter ${PROJECT_SOURCE_DIR}/examples/filter)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(folder ${PROJECT_BINARY_DIR}/compilers)
 file(MAKE_DIRECTORY ${folder})
-file(GLOB inputs CONFIGURE_DEPENDS *.cu build.sh ${filter}/* ${PROJECT_SOURCE_DIR}/include/fusefft/cufft/*)
+file(GLOB inputs CONFIGURE_DEPENDS *.cu *.cpp build.sh ${filter}/* ${PROJECT_SOURCE_DIR}/include/fusefft/cufft/*)
 
 set(compilers nvcc)
 if(FUSEFFT_CLANG)

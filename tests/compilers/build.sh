@@ -55,10 +55,17 @@ for mode in whole rdc; do
   link "two_files-$mode" $mode "cuda_caller-$mode.o" "multiply-$mode.o" "${shared[@]}"
   link "libmultiply-$mode.so" $mode -shared "multiply-$mode.o" "${shared[@]}"
   link "libcaller-$mode.so" $mode -shared "cuda_caller-$mode.o" -L. "-lmultiply-$mode" "${shared[@]}"
+  link "libearly-$mode.so" $mode -shared "multiply-$mode.o" -Xlinker "-soname=libmultiply-$mode.so"
   link "two_libraries-$mode" whole -L. "-lcaller-$mode" "${shared[@]}" -Wl,-rpath-link,.
   link "one_library-$mode" whole caller.o -L. "-lmultiply-$mode" "${shared[@]}"
 done
 link mixed_files rdc cuda_caller-whole.o multiply-rdc.o "${shared[@]}"
+
+compile "$here/stranger.cu" stranger whole
+link stranger whole cuda_caller-whole.o stranger.o "${shared[@]}"
+compile "$here/stranger.cu" stranger-rdc rdc
+link stranger-rdc rdc cuda_caller-rdc.o stranger-rdc.o "${shared[@]}"
+"$CXX" "$here/load_in_turn.cpp" -o load_in_turn
 
 compile "$filter/with_kernel.cu" with_kernel whole
 link no_callback whole with_kernel.o "${shared[@]}"

@@ -175,10 +175,11 @@ TEST_F(Execute, ALoopOverRowsWhoseDigitsAreQuotientsIsCompiledRight) {
   planner::lay_out_slots(pass.job, pass.shape, planner::bare_slots(pass.shape));
   const std::unique_ptr<gpu::Device> device = cuda::make_device(cuda::Context::for_planning());
   gpu::TableStore tables(*device);
-  const auto build = [&] {
-    return gpu::make_executor({.sweeps = {{.trips = {{.passes = {pass}}}}}}, {}, {}, *device, tables);
+  const auto executor = gpu::make_executor({.sweeps = {{.trips = {{.passes = {pass}}}}}}, {}, {}, *device, tables);
+  const auto execute = [&](const void* input, void* output, const Execution& /*execution*/) {
+    executor->run({.input = input, .output = output});
   };
-  EXPECT_TRUE(run_trial(*cuda::current_backend(), {.build = build}, trial, 256));
+  EXPECT_TRUE(run_trial(*cuda::current_backend(), {execute}, trial, 256));
 }
 
 TEST_F(Execute, APlanMayBeDestroyedWhileItsKernelsWaitAndDuringACapture) {

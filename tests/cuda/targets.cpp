@@ -31,17 +31,16 @@ std::string compile_callback(const std::string& source) {
       .image;
 }
 
-INSTANTIATE_TEST_SUITE_P(Gpu, OnTarget,
-                         testing::Values(Target{"whole", on_gpu<whole_model>, false, compile_callback},
-                                         Target{"busy", on_gpu<busy_model>, false, compile_callback},
-                                         Target{"cramped", on_gpu<cramped_model>, false, compile_callback},
-                                         Target{"clustered", on_gpu<clustered_model>, false, compile_callback,
-                                                "in clusters of"},
-                                         Target{"chained", on_gpu<chained_model>, false, compile_callback, "L2 cache"},
-                                         Target{"as_a100", on_gpu<a100_model>, false, compile_callback},
-                                         Target{"quick", on_gpu<quick_model<whole_model>>},
-                                         Target{"quick_and_cramped", on_gpu<quick_model<cramped_model>>}),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(
+    Gpu, OnTarget,
+    testing::Values(Target{"whole", on_gpu<whole_model>, false, compile_callback},
+                    Target{"busy", on_gpu<busy_model>, false, compile_callback},
+                    Target{"cramped", on_gpu<cramped_model>, false, compile_callback},
+                    Target{"clustered", on_gpu<clustered_model>, false, compile_callback, "in clusters of"},
+                    Target{"chained", on_gpu<chained_model>, false, compile_callback, "L2 cache"},
+                    Target{"as_a100", on_gpu<a100_model>, false, compile_callback},
+                    Target{"quick", on_gpu<whole_model>}, Target{"quick_and_cramped", on_gpu<cramped_model>}),
+    testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace fusefft::test

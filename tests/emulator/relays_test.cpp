@@ -13,7 +13,7 @@ Access counting_relay(const Trial& trial, Side side) {
     for (const Transfer::Extent& extent : transfer.extents) axes.push_back({extent.length, extent.stride});
     char* packed = static_cast<char*>(transfer.packed);
     const auto move = [&](std::int64_t offset, std::int64_t /*unused*/) {
-      char* element = static_cast<char*>(transfer.data) - decoy_distance + offset * bytes;
+      char* element = static_cast<char*>(transfer.data) - decoy_distance(trial) + offset * bytes;
       std::memcpy(side == Side::input ? packed : element, side == Side::input ? element : packed, bytes);
       ++static_cast<int*>(transfer.arguments.info)[offset];
       packed += bytes;

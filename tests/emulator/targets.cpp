@@ -20,8 +20,8 @@ INSTANTIATE_TEST_SUITE_P(Emulator, OnTarget,
                                          Target{"clustered", emulate<clustered_model>, true, compile_callback,
                                                 "in clusters of"},
                                          Target{"chained", emulate<chained_model>, true, compile_callback, "L2 cache"},
-                                         Target{"quick", emulate<quick_model<busy_model>>, true},
-                                         Target{"quick_and_cramped", emulate<quick_model<cramped_model>>, true}),
+                                         Target{"quick", emulate<busy_model>, true},
+                                         Target{"quick_and_cramped", emulate<cramped_model>, true}),
                          testing::PrintToStringParamName());
 
 }  // namespace

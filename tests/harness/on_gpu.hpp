@@ -6,13 +6,17 @@
 #include <cuda_runtime_api.h>
 #include <gtest/gtest.h>
 
+#include "harness/gpu_switch.hpp"
+
 #define EXPECT_CUDA(call) EXPECT_EQ(call, cudaSuccess)
 
 namespace fusefft::test {
 
 inline bool has_gpu() {
   int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess && count > 0) return true;
+  check_gpu_is_optional();
+  return false;
 }
 
 class NeedsGpu : public testing::Test {

@@ -72,7 +72,8 @@ struct End {
         factors(backend, stages.factors.shape, packed(stages.factors.shape), !stages.factors.is_complex, precision,
                 Storage::full, guard_bytes),
         has_code(static_cast<bool>(stages.callable)),
-        inputs{.factors = factors.buffer.address(), .arguments = {modulus, gain}} {}
+        inputs{.factors = stages.factors.shape.empty() ? nullptr : factors.buffer.address(),
+               .arguments = has_code ? Arguments{modulus, gain} : Arguments{}} {}
 
   static Shape packed(const Shape& shape) {
     Shape strides(shape.size());
@@ -161,14 +162,16 @@ void add_code(Store& store, bool is_real, Precision precision) {
   };
 }
 
-testing::AssertionResult run_pipeline(Backend& backend, const Operation& operation, int guard_bytes) {
+testing::AssertionResult run_pipeline(Backend& backend, const Operation& operation, const Options& options,
+                                      int guard_bytes) {
+  Pipeline plan(operation, options);
+  // Only to lay out the arrays.
   const pipeline::Design design =
       std::visit([&](const auto& each) { return pipeline::design(each, backend); }, operation);
   const auto& [precision, points, main, filter] = design;
   const auto failure = [&] {
-    return testing::AssertionFailure() << formatted(
-               "operation {} from ({}) to ({}):\n{}", operation.index(), joined(design.main.input.shape, ", "),
-               joined(design.main.output.shape, ", "), design.main.blueprint.description);
+    return testing::AssertionFailure() << formatted("from ({}) to ({}), {}\n", joined(plan.input_shape(), ", "),
+                                                    joined(plan.output_shape(), ", "), plan.explain());
   };
   const Store store = std::visit([](const auto& each) { return each.store; }, operation);
   const auto* convolution = std::get_if<Convolution>(&operation);
@@ -187,31 +190,29 @@ testing::AssertionResult run_pipeline(Backend& backend, const Operation& operati
   for (Exact& value : results.values) value *= scale;
   const auto* fft = std::get_if<Fft>(&operation);
   const Tensor expected = after_store(results, output, store.form, fft != nullptr ? fft->summed : std::nullopt);
-  if (expected.shape != main.output.shape)
+  if (expected.shape != plan.output_shape())
     return failure() << formatted("it should be ({})", joined(expected.shape, ", "));
 
-  const Mirrored spectra(backend, 0, filter.output.footprint().end, guard_bytes);
-  const auto run = [&](const pipeline::Program& program, const Executor& executor, const End& from, const Mirrored& to,
-                       double factor) {
-    const Mirrored work(backend, 0, static_cast<std::int64_t>(program.blueprint.work_bytes), guard_bytes);
+  const Mirrored work(backend, 0, static_cast<std::int64_t>(plan.work_area_bytes()), guard_bytes);
+  const auto in_work_area = [&](const std::function<void()>& execute) {
     work.upload(backend);
-    to.upload(backend);
-    executor.run({.input = from.data.buffer.address(),
-                  .output = to.address(),
-                  .work_area = work.address(),
-                  .scale = factor,
-                  .load_stages = &from.inputs,
-                  .store_stages = &output.inputs,
-                  .filter = spectra.address()});
+    execute();
     const Bytes scratch = work.download(backend);
     EXPECT_TRUE(is_poison(std::span(scratch).first(guard_bytes)) && is_poison(std::span(scratch).last(guard_bytes)));
-    return to.download(backend);
   };
-  if (convolution != nullptr) run(filter, *filter.blueprint.build(), taps, spectra, 1);
-  const std::shared_ptr<const Executor> executor = main.blueprint.build();
-  Bytes bytes = run(main, *executor, input, output.data.buffer, scale);
-  if (run(main, *executor, input, output.data.buffer, scale) != bytes)
-    return failure() << "a second run gave other bits";
+  const auto run = [&] {
+    output.data.buffer.upload(backend);
+    in_work_area([&] {
+      plan.execute(input.data.buffer.address(), output.data.buffer.address(),
+                   {.scale = scale, .work_area = work.address(), .load = input.inputs, .store = output.inputs});
+    });
+    return output.data.buffer.download(backend);
+  };
+  if (convolution != nullptr)
+    in_work_area(
+        [&] { plan.set_filter(taps.data.buffer.address(), {.work_area = work.address(), .load = taps.inputs}); });
+  Bytes bytes = run();
+  if (run() != bytes) return failure() << "a second run gave other bits";
 
   Tensor actual = output.data.tensor;
   actual.values = output.data.elements.read(bytes.data() + output.data.buffer.origin);

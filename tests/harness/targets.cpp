@@ -1,7 +1,8 @@
 #include "harness/targets.hpp"
 
-#include <fusefft/error.hpp>
+#include <fusefft/fusefft.hpp>
 
+#include "harness/gpu_switch.hpp"
 #include "harness/pipeline_trial.hpp"
 
 namespace fusefft::test {
@@ -15,19 +16,38 @@ Access linked_callback(const Target& target, const Trial& trial, Side side) {
 
 void OnTarget::SetUp() {
   try {
-    backend_ = GetParam().make_backend();
+    backend_ = GetParam().make_backend()->with_effort(options().effort);
+    scope_.emplace(backend_);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::no_device) throw;
+    if (!GetParam().is_cpu()) check_gpu_is_optional();
     GTEST_SKIP() << error.what();
   }
 }
 
+Options OnTarget::options(bool may_overwrite_input) {
+  return {.device = GetParam().is_cpu() ? Device::cpu : Device::cuda,
+          .own_work_area = false,
+          .may_overwrite_input = may_overwrite_input,
+          .effort = GetParam().is_quick() ? Effort::quick : Effort::tuned};
+}
+
+std::string OnTarget::description_of(const Trial& trial) {
+  return explain(problem_of(trial), options(trial.may_overwrite_input));
+}
+
 testing::AssertionResult OnTarget::is_right(const Trial& trial) {
-  return run_trial(*backend_, backend_->plan(transform_of(trial)), trial, emulated() ? 0 : 256);
+  const AnyPlan plan(problem_of(trial), options(trial.may_overwrite_input));
+  const auto execute = [&](const void* input, void* output, const Execution& execution) {
+    plan.execute(input, output, trial.direction, execution);
+  };
+  testing::AssertionResult result =
+      run_trial(*backend_, {execute, plan.work_area_bytes()}, trial, emulated() ? 0 : 256);
+  return result ? result : result << "\n" << description_of(trial);
 }
 
 testing::AssertionResult OnTarget::is_right(const Operation& operation) {
-  return run_pipeline(*backend_, operation, emulated() ? 0 : 256);
+  return run_pipeline(*backend_, operation, options(), emulated() ? 0 : 256);
 }
 
 }  // namespace fusefft::test

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <string>
 
 #include <gtest/gtest.h>
 #include <fusefft/operations.hpp>
 
+#include "api/backends.hpp"
 #include "gpu/device.hpp"
 #include "harness/trial.hpp"
 #include "kernels/arguments.hpp"
@@ -70,26 +72,21 @@ inline planner::GpuModel chained_model(const planner::GpuModel& whole) {
   return model;
 }
 
-/// Plans as `Limit` has it, on the general kernel.
-template <auto Limit>
-planner::GpuModel quick_model(const planner::GpuModel& whole) {
-  planner::GpuModel model = Limit(whole);
-  model.is_quick = true;
-  return model;
-}
-
+/// Its tests go through the public interface, whose plans are then made on the target.
 class OnTarget : public testing::TestWithParam<Target> {
  protected:
   void SetUp() override;
 
   static bool emulated() { return GetParam().emulated; }
-  std::string description_of(const Trial& trial) { return backend_->plan(transform_of(trial)).description; }
+  static Options options(bool may_overwrite_input = false);
+  static std::string description_of(const Trial& trial);
   testing::AssertionResult is_right(const Trial& trial);
   testing::AssertionResult is_right(const Operation& operation);
   Backend& backend() { return *backend_; }
 
  private:
   std::shared_ptr<Backend> backend_;
+  std::optional<BackendScope> scope_;
 };
 
 }  // namespace fusefft::test

@@ -109,39 +109,46 @@ std::string counting_source(const Trial& trial, Side side) {
 )",
                    side == Side::input ? element_name(trial, side) : "void", side == Side::input ? "load" : "store",
                    side == Side::input ? "" : element_name(trial, side) + " value,", element_name(trial, side),
-                   decoy_distance, side == Side::input ? "return element" : "element = value",
+                   decoy_distance(trial), side == Side::input ? "return element" : "element = value",
                    callback_shared_bytes / sizeof(int) - 1);
 }
 
-Transform transform_of(const Trial& trial) {
-  Problem problem = Problem::strided(trial.kind, trial.precision, trial.layout);
-  problem.input = trial.load ? trial.load(trial, Side::input) : Access{.storage = trial.storage};
-  problem.output = trial.store ? trial.store(trial, Side::output) : Access{.storage = trial.storage};
-  return validate(problem, {.may_overwrite_input = trial.may_overwrite_input}).at(trial.in_place ? 1 : 0);
+std::int64_t decoy_distance(const Trial& trial) {
+  return trial.in_place && !(trial.load && trial.store) ? 0 : std::int64_t{1} << 46;
 }
 
-testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint, const Trial& trial, int guard_bytes) {
-  const auto failure = [&] { return testing::AssertionFailure() << trial << "\n" << blueprint.description; };
+Problem problem_of(const Trial& trial) {
+  Problem problem{.kind = trial.kind, .precision = trial.precision};
+  (trial.in_place ? problem.in_place : problem.out_of_place) = trial.layout;
+  problem.input = trial.load ? trial.load(trial, Side::input) : Access{.storage = trial.storage};
+  problem.output = trial.store ? trial.store(trial, Side::output) : Access{.storage = trial.storage};
+  return problem;
+}
+
+Transform transform_of(const Trial& trial) {
+  return validate(problem_of(trial), {.may_overwrite_input = trial.may_overwrite_input}).at(0);
+}
+
+testing::AssertionResult run_trial(Backend& backend, const Subject& subject, const Trial& trial, int guard_bytes) {
+  const auto failure = [&] { return testing::AssertionFailure() << trial << "\n"; };
   const Elements input(trial, Side::input);
   const Elements output(trial, Side::output);
   Mirrored source =
       trial.in_place ? buffer_for(backend, {&input, &output}, guard_bytes) : buffer_for(backend, {&input}, guard_bytes);
   fill_input(trial, input, source.host_origin());
   const Mirrored target = trial.in_place ? source : buffer_for(backend, {&output}, guard_bytes);
-  const Mirrored work(backend, 0, static_cast<std::int64_t>(blueprint.work_bytes), guard_bytes);
+  const Mirrored work(backend, 0, static_cast<std::int64_t>(subject.work_bytes), guard_bytes);
   const Tally loads(backend, input, trial.load != nullptr);
   const Tally stores(backend, output, trial.store != nullptr);
 
-  const std::shared_ptr<const Executor> executor = blueprint.build();
   const auto run = [&] {
     for (const Mirrored* buffer : {&std::as_const(source), &target, &work}) buffer->upload(backend);
-    executor->run({.input = static_cast<char*>(source.address()) + (trial.load ? decoy_distance : 0),
-                   .output = static_cast<char*>(target.address()) + (trial.store ? decoy_distance : 0),
-                   .work_area = work.address(),
-                   .direction = trial.direction,
-                   .scale = trial.scale,
-                   .load = loads.restart(backend),
-                   .store = stores.restart(backend)});
+    subject.execute(static_cast<char*>(source.address()) + (trial.load ? decoy_distance(trial) : 0),
+                    static_cast<char*>(target.address()) + (trial.store ? decoy_distance(trial) : 0),
+                    {.scale = trial.scale,
+                     .work_area = work.address(),
+                     .load = loads.restart(backend),
+                     .store = stores.restart(backend)});
     return target.download(backend);
   };
   Bytes result = run();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <gtest/gtest.h>
+#include <fusefft/any_plan.hpp>
 
 #include "harness/reference.hpp"
 #include "problem/backend.hpp"
@@ -44,20 +45,29 @@ Trial packed(Kind kind, Precision precision, const Lengths& lengths, std::int64_
 
 inline constexpr int callback_shared_bytes = 100;
 
-/// A pointer behind a callback is this far from the data, so that touching it directly faults.
-inline constexpr std::int64_t decoy_distance = std::int64_t{1} << 46;
+/// A pointer behind a callback is this far from the data, so that touching it directly faults. In place, that takes a
+/// callback on both sides.
+std::int64_t decoy_distance(const Trial& trial);
 
 /// A device function named `load` or `store` that reaches the data, and adds 1 to `((int*)info)[offset]` with
 /// `count_call`, which the text before it must define.
 std::string counting_source(const Trial& trial, Side side);
 
+/// With the trial's placement alone.
+Problem problem_of(const Trial& trial);
 Transform transform_of(const Trial& trial);
+
+/// What a trial tests.
+struct Subject {
+  std::function<void(const void* input, void* output, const Execution& execution)> execute;
+  std::size_t work_bytes = 0;
+};
 
 /// Runs the trial twice. Succeeds if the result is within the accuracy bound, both runs give the same bits, and
 /// nothing changes that should not: the input, gaps in the output, and the zones around every buffer.
 /// Callbacks must be called once for each element.
 /// Whatever is not input starts as NaN, the work area included.
 /// @param guard_bytes  The size of those zones. 0 leaves the job to a sanitizer.
-testing::AssertionResult run_trial(Backend& backend, const Blueprint& blueprint, const Trial& trial, int guard_bytes);
+testing::AssertionResult run_trial(Backend& backend, const Subject& subject, const Trial& trial, int guard_bytes);
 
 }  // namespace fusefft::test

@@ -51,6 +51,25 @@ def test_damaged_entries_cost_only_time(cache, shapes, tmp_path):
     assert "compiled" not in cache("warm", shapes, "--gpu", "T4").stderr
 
 
+def test_entries_that_the_group_still_cannot_reach_are_used(cache, run, shapes, tmp_path):
+    cache("warm", shapes, "--gpu", "T4")
+    run("chmod", "-R", "g+rw", tmp_path / "cache")
+    assert "compiled" not in cache("warm", shapes, "--gpu", "T4").stderr
+
+
+def test_entries_that_others_can_change_are_reported(build, cache, run, shapes, tmp_path):
+    def report():
+        return run(build / "bin/fusefft", "doctor", FUSEFFT_CACHE_DIR=tmp_path / "cache").stdout
+
+    count = entries(cache("warm", shapes, "--gpu", "T4"))
+    run("chmod", "-R", "g+rwX", tmp_path / "cache")
+    assert re.search(rf"missing +kernel cache: {count} entries .* chmod -R go-w", report().replace("`", ""))
+    log = cache("warm", shapes, "--gpu", "T4").stderr
+    assert "another user could have changed" in log
+    assert "compiled" in log
+    assert re.search("found +kernel cache", report())
+
+
 def test_a_label_may_have_any_words_and_a_line_any_ending(cache, shapes):
     shapes.write_bytes(b"\xef\xbb\xbfLabel\tKind\r\nmy own\tc2c\tf32\t6\t100\tpacked\rand this r2c f64 10 100 packed")
     warmed = entries(cache("warm", shapes, "--gpu", "T4"))
@@ -79,7 +98,7 @@ def test_warming_fails_if_the_kernels_cannot_be_written(build, run, shapes, tmp_
 
 
 def test_without_nvrtc_or_a_home_plans_are_quick_and_say_why(build, run, has_gpu):
-    driver = {} if has_gpu else {"LD_LIBRARY_PATH": build / "tests/threads"}
+    driver = {} if has_gpu else {"LD_LIBRARY_PATH": build / "tests/mock_driver"}
     bare = {"FUSEFFT_NVRTC": "/none", "FUSEFFT_LOG": 1, "HOME": "", "XDG_CACHE_HOME": "", "FUSEFFT_CACHE_DIR": ""}
     done = run(build / "bin/fusefft", "explain", 1000003, **bare, **driver)
     assert "in the general kernel" in done.stdout

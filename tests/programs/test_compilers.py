@@ -10,6 +10,7 @@ RIGHT = [
     *(f"one_file-{mode}-{library}" for mode in ("whole", "rdc") for library in ("shared", "static")),
     *(f"{program}-{mode}" for program in ("plain_caller", "one_library") for mode in ("whole", "rdc")),
     *("two_files-rdc", "mixed_files", "no_callback", "texture", "compute_75", "compute_80", "two_architectures"),
+    "stranger-rdc",
 ]
 
 
@@ -37,6 +38,19 @@ def test_a_pointer_that_may_be_another_modules_is_refused(folder, run, program):
     assert done.returncode == 1
     for words in ("status 16", "cuda_caller.cu", "multiply.cu", "-rdc=true", "-fgpu-rdc"):
         assert words in done.stderr
+
+
+def test_a_pointer_that_may_be_from_a_file_without_our_headers_is_refused(folder, run):
+    done = run(folder / "stranger", check=False)
+    assert done.returncode == 1
+    assert "lacks FuseFFT's cufftXt.h" in done.stderr
+
+
+@pytest.mark.parametrize("mode", ["whole", "rdc"])
+def test_so_is_one_from_a_plugin_that_was_loaded_first(folder, run, mode):
+    done = run(folder / "load_in_turn", folder / f"libearly-{mode}.so", folder / f"libcaller-{mode}.so", check=False)
+    assert done.returncode == 1
+    assert "loaded before this library" in done.stderr
 
 
 def test_the_callback_examples(build, run):

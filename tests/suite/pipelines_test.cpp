@@ -5,16 +5,11 @@
 
 #include "harness/pipeline_trial.hpp"
 #include "harness/targets.hpp"
-#include "pipeline/design.hpp"
 
 namespace fusefft::test {
 namespace {
 
 using testing::HasSubstr;
-
-std::string explain(Backend& backend, const auto& operation) {
-  return pipeline::design(operation, backend).main.blueprint.description;
-}
 
 TEST_P(OnTarget, EveryCosineAndSineTransformMatchesItsDefinition) {
   int turn = 0;
@@ -32,7 +27,7 @@ TEST_P(OnTarget, ThePlanesOfACosineTransformMeetInTheCache) {
                   Dct{.direction = Direction::inverse, .lengths = {23, 32, 40}, .batch = {2}}}) {
     if (dct.direction == Direction::inverse && !GetParam().is_quick()) add_code(dct.store, true, f32);
     if (GetParam().name == "chained") {
-      EXPECT_THAT(explain(backend(), dct), HasSubstr("L2 cache"));
+      EXPECT_THAT(Pipeline(dct, options()).explain(), HasSubstr("L2 cache"));
     }
     EXPECT_TRUE(is_right(dct));
   }
@@ -52,7 +47,8 @@ TEST_P(OnTarget, LongFiltersTakeSeveralPassesWhereTheyMust) {
                                   .signal_batch = {11, 2},
                                   .filter_batch = {11, 1}};
     if (GetParam().name == "cramped" || GetParam().name == "chained") {
-      EXPECT_THAT(explain(backend(), convolution), HasSubstr(GetParam().name == "chained" ? "L2 cache" : "pass 3"));
+      EXPECT_THAT(Pipeline(convolution, options()).explain(),
+                  HasSubstr(GetParam().name == "chained" ? "L2 cache" : "pass 3"));
     }
     EXPECT_TRUE(is_right(convolution));
   }
@@ -66,7 +62,8 @@ TEST_P(OnTarget, ALongSignalSlidesPastAShortFilter) {
   for (const Mode mode : {Mode::full, Mode::same, Mode::valid, Mode::circular}) {
     const Convolution convolution{
         .signal = {20011}, .filter = {12}, .mode = mode, .correlates = mode == Mode::circular, .filter_batch = {2}};
-    EXPECT_THAT(explain(backend(), convolution), testing::ContainsRegex("filter of (length )?(128|256|512) as"));
+    EXPECT_THAT(Pipeline(convolution, options()).explain(),
+                testing::ContainsRegex("filter of (length )?(128|256|512) as"));
     EXPECT_TRUE(is_right(convolution));
   }
 }
@@ -75,7 +72,7 @@ TEST_P(OnTarget, ImagesGoAFewAtATimeEachWithItsFilter) {
   const Convolution convolution{
       .signal = {40, 50}, .filter = {9, 20}, .mode = Mode::same, .signal_batch = {7}, .filter_batch = {7}};
   if (GetParam().name == "cramped") {
-    EXPECT_THAT(explain(backend(), convolution), HasSubstr("of 7 batch entries at a time"));
+    EXPECT_THAT(Pipeline(convolution, options()).explain(), HasSubstr("of 7 batch entries at a time"));
   }
   EXPECT_TRUE(is_right(convolution));
 }
@@ -85,7 +82,7 @@ TEST_P(OnTarget, RowsOfZerosAreSkipped) {
     Fft fft{.kind = kind, .lengths = {128, 96}, .batch = {3}};
     (kind == c2r ? fft.output_parts : fft.input_parts) = {{.length = 10, .start = 3, .centred = true}, {.length = 40}};
     if (GetParam().name == "cramped" || GetParam().name == "portable") {
-      EXPECT_THAT(explain(backend(), fft), HasSubstr("step 2"));
+      EXPECT_THAT(Pipeline(fft, options()).explain(), HasSubstr("step 2"));
     }
     EXPECT_TRUE(is_right(fft));
   }

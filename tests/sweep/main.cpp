@@ -130,9 +130,13 @@ int main(int count, char** words) try {
   CLI::App app("Prints the contestant, kind, precision, length, error and bound of each transform.", "fusefft-sweep");
   fusefft::test::Request request;
   app.add_option("CONTESTANTS", request.contestants)->check(CLI::IsMember({"cpu", "gpu", "quick", "cufft"}));
-  app.add_option("--kinds", request.kinds)->delimiter(',')->check(CLI::IsMember(fusefft::cli::kinds_by_name));
+  app.add_option("--kinds", request.kinds)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(fusefft::cli::kinds_by_name));
   app.add_option("--precisions", request.precisions)
       ->delimiter(',')
+      ->allow_extra_args(false)
       ->check(CLI::IsMember(fusefft::cli::precisions_by_name));
   app.add_option("--first", request.first)->check(CLI::PositiveNumber)->capture_default_str();
   app.add_option("--last", request.last)->check(CLI::Range(1, 1 << 24))->capture_default_str();

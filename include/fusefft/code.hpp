@@ -115,6 +115,8 @@ struct Code {
   std::string source = {};
   std::vector<Parameter> parameters = {};
   std::shared_ptr<const LinkedCallback> linked = {};  ///< With no shared memory.
+  /// What the input or output holds, as `source` spells it, such as "short". If set, `Any` must agree with it.
+  std::string array_type = {};
 };
 
 }  // namespace fusefft

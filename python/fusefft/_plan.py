@@ -57,9 +57,12 @@ class Store:
 
 
 def _name_of(dtype: Any) -> str:
-    if isinstance(dtype, str) or type(dtype).__module__ == "torch":
-        return str(dtype).removeprefix("torch.")
-    return str(np.dtype(dtype).name)
+    try:
+        return str(np.dtype(dtype).name)
+    except TypeError:
+        if isinstance(dtype, str) or type(dtype).__module__ == "torch":
+            return str(dtype).removeprefix("torch.")
+        raise
 
 
 def _is_number(argument: Any) -> bool:

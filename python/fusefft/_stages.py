@@ -25,6 +25,25 @@ PARAMETER_TYPES = {
 }
 NARROW_FLOATS = ("float16", "bfloat16")
 NARROW_REALS = (*NARROW_FLOATS, "int8", "int16")
+# What an array holds, to code. That has no name for a narrow float, and so takes its bits.
+_ARRAY_TYPES = (
+    PARAMETER_TYPES
+    | {"int8": "signed char", "int16": "short", "uint16": "unsigned short", "complex32": "unsigned"}
+    | dict.fromkeys(NARROW_FLOATS, "unsigned short")
+)
+_WRONG_POINTER = "a pointer's type disagrees with its array"  # as kernels/pointer.hpp says it
+
+
+def _array_type(array: Layout) -> str:
+    return _ARRAY_TYPES.get(array.dtype, "unsigned char")
+
+
+def _wrong_pointer(sides: dict[str, list[Layout]]) -> TypeError:
+    wanted = "; ".join(
+        f"`{name}` is given " + ", then ".join(f"{array.dtype} as `{_array_type(array)}*`" for array in arrays)
+        for name, arrays in sides.items()
+    )
+    return TypeError(f"{_WRONG_POINTER}: {wanted}. Convert the array, declare that type, or cast from `void*`.")
 
 
 class Side(NamedTuple):
@@ -40,19 +59,24 @@ class Side(NamedTuple):
             end += -end % dtype.itemsize + dtype.itemsize
             yield dtype, end - dtype.itemsize
 
-    def native_parameters(self) -> list[_native.Parameter]:
+    def native_parameters(self, arrays: list[Layout]) -> list[_native.Parameter]:
+        types = map(_array_type, arrays)
         return [
-            _native.Parameter(PARAMETER_TYPES.get(name, POINTER), offset)
+            _native.Parameter(next(types), True, offset)
+            if name == POINTER
+            else _native.Parameter(PARAMETER_TYPES[name], False, offset)
             for name, (_, offset) in zip(self.parameters, self.places(), strict=True)
         ]
 
-    def inputs(self, addresses: Iterator[int], numbers: Iterator[Any]) -> _native.Inputs:
+    def inputs(
+        self, parameters: list[_native.Parameter], addresses: Iterator[int], numbers: Iterator[Any]
+    ) -> _native.Inputs:
         factors = next(addresses) if self.has_factors else 0
         values = b""
         for name, (dtype, offset) in zip(self.parameters, self.places(), strict=True):
             value = next(addresses if name == POINTER else numbers)
             values = values.ljust(offset, b"\0") + dtype.type(value).tobytes()
-        return _native.Inputs(factors, self.native_parameters(), values)
+        return _native.Inputs(factors, parameters, values)
 
 
 class Staged(NamedTuple):
@@ -83,25 +107,38 @@ class Staged(NamedTuple):
             raise ValueError("this Plan has code, which runs only on the GPU, and the array is on the CPU.")
         operation = self.inner.operation(source._replace(dtype=self.value_dtype()), output)
         operation.store.form = _native.Form["plain" if self.form == "value" else self.form]
-        for stages, side, layout in ((operation.load, self.load, source), (operation.store, self.store, output)):
+        pointers, parameters = {}, {}
+        for name, side, layout in (("load", self.load, source), ("store", self.store, output)):
+            stages = getattr(operation, name)
             if side.has_factors:
                 factors = others[0]
                 stages.factors = _native.Factors(shape=factors.shape or (1,), is_complex=is_complex(factors.dtype))
             count = side.has_factors + side.parameters.count(POINTER)
             if any(other != packed(*other[:3]) for other in others[:count]):
                 raise ValueError("factors and the arrays among the arguments must be contiguous. Pass a copy.")
-            del others[:count]
-            stages.code = _native.Code(source=side.source, parameters=side.native_parameters())
-            if not side.source and layout.dtype in NARROW_REALS:
+            arguments, others = others[side.has_factors : count], others[count:]
+            parameters[name] = side.native_parameters(arguments)
+            if side.source:
+                stages.code = _native.Code(
+                    source=side.source, parameters=parameters[name], array_type=_array_type(layout)
+                )
+                pointers[name] = [layout, *arguments]
+            elif layout.dtype in NARROW_REALS:
                 stages.storage = _native.Storage[layout.dtype]
-        pipeline = _native.Pipeline(operation, self.inner.scale(source.shape), source.gpu, self.inner.threads)
-        return _StagedPlan(pipeline, self, len(inputs) - 1, pipeline.work_bytes, pipeline.table_bytes)
+        try:
+            pipeline = _native.Pipeline(operation, self.inner.scale(source.shape), source.gpu, self.inner.threads)
+        except RuntimeError as error:
+            if _WRONG_POINTER in str(error):
+                raise _wrong_pointer(pointers) from error
+            raise
+        return _StagedPlan(pipeline, self, parameters, len(inputs) - 1, pipeline.work_bytes, pipeline.table_bytes)
 
 
 @dataclasses.dataclass
 class _StagedPlan:
     pipeline: _native.Pipeline
     job: Staged
+    parameters: dict[str, list[_native.Parameter]]  # of each side
     other_arrays: int
     work_bytes: int
     table_bytes: int
@@ -111,5 +148,6 @@ class _StagedPlan:
 
     def run(self, stream: int, work: int, output: int, source: int, *rest: Any) -> None:
         addresses, numbers = iter(rest[: self.other_arrays]), iter(rest[self.other_arrays :])
-        load = self.job.load.inputs(addresses, numbers)
-        self.pipeline.run(stream, work, output, source, 0, load, self.job.store.inputs(addresses, numbers))
+        load = self.job.load.inputs(self.parameters["load"], addresses, numbers)
+        store = self.job.store.inputs(self.parameters["store"], addresses, numbers)
+        self.pipeline.run(stream, work, output, source, 0, load, store)

@@ -7,14 +7,16 @@ namespace {
 
 using namespace nb::literals;
 
-const char* name_of(nb::dlpack::dtype_code code) {
-  switch (code) {
-    case nb::dlpack::dtype_code::Int: return "int";
-    case nb::dlpack::dtype_code::UInt: return "uint";
-    case nb::dlpack::dtype_code::Float: return "float";
-    case nb::dlpack::dtype_code::Bfloat: return "bfloat";
-    case nb::dlpack::dtype_code::Complex: return "complex";
-    default: return "other";
+std::string name_of(nb::dlpack::dtype type) {
+  const std::string bits = std::to_string(type.bits);
+  switch (static_cast<nb::dlpack::dtype_code>(type.code)) {
+    case nb::dlpack::dtype_code::Bool: return "bool";
+    case nb::dlpack::dtype_code::Int: return "int" + bits;
+    case nb::dlpack::dtype_code::UInt: return "uint" + bits;
+    case nb::dlpack::dtype_code::Float: return "float" + bits;
+    case nb::dlpack::dtype_code::Bfloat: return "bfloat" + bits;
+    case nb::dlpack::dtype_code::Complex: return "complex" + bits;
+    default: return "other" + bits;
   }
 }
 
@@ -54,8 +56,7 @@ std::int64_t Array::stride_bytes(std::size_t axis) const {
 }
 
 nb::tuple Array::layout() const {
-  const nb::dlpack::dtype type = array_.dtype();
-  const std::string name = name_of(static_cast<nb::dlpack::dtype_code>(type.code)) + std::to_string(type.bits);
+  const std::string name = name_of(array_.dtype());
   return nb::make_tuple(nb::str(name.data(), name.size()), gpu(),
                         tuple_of(array_.ndim(), [&](std::size_t axis) { return array_.shape(axis); }),
                         tuple_of(array_.ndim(), [&](std::size_t axis) {

@@ -59,16 +59,22 @@ void bind_enumerations(nb::module_& module) {
 /// A `Parameter` does not own the name of its type.
 std::string_view lasting(std::string_view type) {
   static const std::vector<Parameter> known =
-      parameters<bool, int, unsigned, long, unsigned long, float, double, std::complex<float>, std::complex<double>>();
+      parameters<bool, signed char, unsigned char, short, unsigned short, int, unsigned, long, unsigned long, float,
+                 double, std::complex<float>, std::complex<double>>();
   const auto found = std::ranges::find(known, type, &Parameter::type);
-  return found == known.end() ? std::string_view() : found->type;
+  if (found == known.end()) throw nb::value_error("kernels have no such type");
+  return found->type;
 }
 
 void bind_stages(nb::module_& module) {
-  nb::class_<Parameter>(module, "Parameter").def("__init__", [](Parameter* self, std::string_view type, int offset) {
-    new (self) Parameter{lasting(type), lasting(type).empty(), offset};
-  });
-  bind_struct<Code>(module, "Code").def_rw("source", &Code::source).def_rw("parameters", &Code::parameters);
+  nb::class_<Parameter>(module, "Parameter")
+      .def("__init__", [](Parameter* self, std::string_view type, bool is_pointer, int offset) {
+        new (self) Parameter{lasting(type), is_pointer, offset};
+      });
+  bind_struct<Code>(module, "Code")
+      .def_rw("source", &Code::source)
+      .def_rw("parameters", &Code::parameters)
+      .def_rw("array_type", &Code::array_type);
   bind_struct<Factors>(module, "Factors").def_rw("shape", &Factors::shape).def_rw("is_complex", &Factors::is_complex);
   bind_struct<Load>(module, "Load")
       .def_rw("storage", &Load::storage)

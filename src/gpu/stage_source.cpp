@@ -34,9 +34,10 @@ std::string text_of(const kernel::Stages& stages) {
       fold.frame_points, text_of(stages.main), stages.other_count, others);
 }
 
+std::string pointer_to(std::string_view type) { return fmt::format("PointerTo<{}>", type.empty() ? "void" : type); }
+
 std::string text_of(const Parameter& parameter) {
-  const std::string type =
-      parameter.type.empty() ? "AnyPointer" : fmt::format("{}{}", parameter.type, parameter.is_pointer ? "*" : "");
+  const std::string type = parameter.is_pointer ? pointer_to(parameter.type) : std::string(parameter.type);
   return fmt::format(", code_argument<{}>(arguments, {})", type, parameter.offset);
 }
 
@@ -47,8 +48,8 @@ std::string call_of(const Code& code, Side side, std::string_view value) {
   }
   std::string arguments;
   for (const Parameter& parameter : code.parameters) arguments += text_of(parameter);
-  return fmt::format("\n#line 1 \"the call of {0}\"\n::fusefft_{0}::{0}(AnyPointer{{array.address}}, at{1}{2})",
-                     function_of(side), value, arguments);
+  return fmt::format("\n#line 1 \"the call of {0}\"\n::fusefft_{0}::{0}({1}{{array.address}}, at{2}{3})",
+                     function_of(side), pointer_to(code.array_type), value, arguments);
 }
 
 std::string caller_of(const Staging& staging, Side side, std::string_view element) {

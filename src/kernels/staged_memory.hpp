@@ -3,19 +3,10 @@
 
 #include "kernels/arguments.hpp"
 #include "kernels/intrinsics.hpp"
+#include "kernels/pointer.hpp"
 #include "kernels/staging.hpp"
 
 namespace fusefft::kernel {
-
-/// Becomes whichever pointer the user's code takes.
-struct AnyPointer {
-  void* address;
-
-  template <class Pointee>
-  FUSEFFT_INLINE operator Pointee*() const {
-    return static_cast<Pointee*>(address);
-  }
-};
 
 template <class Type>
 FUSEFFT_INLINE Type code_argument(const StageArguments& arguments, int offset) {

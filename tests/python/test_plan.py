@@ -54,6 +54,56 @@ def test_code_with_arguments(on_gpu):
         assert_close(on_gpu.download(result).astype("float32"), expected, "float32")
 
 
+def reading(pointee, value="x[at.offset]"):
+    return Load(code=f"double load(const {pointee}* x, Element at) {{ return {value}; }}")
+
+
+@pytest.mark.parametrize(
+    ("pointee", "dtype"),
+    [("float", "float64"), ("float", "float16"), ("short", "float16"), ("int", "int64"), ("unsigned char", "int8")],
+)
+def test_a_pointer_must_agree_with_the_input(on_gpu, pointee, dtype):
+    with pytest.raises(TypeError, match=f"`load` is given {dtype} as"):
+        Plan("rfft", 8, load=reading(pointee))(on_gpu.upload(signal((8,), dtype)))
+
+
+def test_a_pointer_must_agree_with_an_argument_and_the_output(on_gpu):
+    x = on_gpu.upload(signal((8,), "float32"))
+    code = "void store(float* y, Element at, float value, const float* table) { y[at.offset] = value * *table; }"
+    plan = Plan("dct", 8, store=Store(code=code))
+    expected = scipy.fft.dct(on_gpu.download(x)) * on_gpu.download(x)[0]
+    assert_close(on_gpu.download(plan(x, store_arguments=[x])), expected, "float32")
+    with pytest.raises(TypeError, match="then float64 as `double"):
+        plan(x, store_arguments=[on_gpu.upload(np.ones(1))])
+    with pytest.raises(TypeError, match="`store` is given float16 as"):
+        Plan("dct", 8, store=Store(code=code, dtype="half"))(x, store_arguments=[x])
+
+
+def test_bfloat16_is_read_by_its_bits(on_gpu):
+    if not hasattr(on_gpu, "torch"):
+        pytest.skip("it is for PyTorch")
+    x = on_gpu.upload(signal((3, 8))).bfloat16()
+    with pytest.raises(TypeError, match="bfloat16 as `unsigned short"):
+        Plan("rfft", 8, load=reading("float"))(x)
+    result = Plan("rfft", 8, load=reading("unsigned short", "__uint_as_float(unsigned{x[at.offset]} << 16)"))(x)
+    assert_close(on_gpu.download(result), np.fft.rfft(on_gpu.download(x.double())), "complex64")
+
+
+@pytest.mark.parametrize(
+    ("dtype", "load"),
+    [
+        ("int16", reading("short")),
+        ("bool", reading("bool")),
+        ("complex64", reading("float", "x[2 * at.offset]")),
+        ("float32", reading("void", "static_cast<const float*>(x)[at.offset]")),
+    ],
+)
+def test_pointers_that_agree(on_gpu, dtype, load):
+    host = signal((3, 8), dtype)
+    result = Plan("rfft", 8, load=load)(on_gpu.upload(host))
+    assert_close(on_gpu.download(result), np.fft.rfft(host.real.astype(float)), "complex64")
+
+
 def test_a_compile_error_names_the_line(on_gpu):
     plan = Plan("fft", 8, load=Load(code="\nnonsense"))
     with pytest.raises(RuntimeError, match=r"load code\(2\)"):

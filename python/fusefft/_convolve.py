@@ -3,12 +3,14 @@ from typing import Any, Literal
 from ._arguments import integers, threads_for
 from ._arrays import exactly_in, in_dtype, refuse_gradients, together
 from ._convolution import Convolution
+from ._eager import eager
 from ._layout import is_complex, promoted, real_part
 from ._signatures import Integers
 
 Mode = Literal["full", "same", "valid"]
 
 
+@eager
 def convolve(
     in1: Any, in2: Any, mode: Mode = "full", axes: Integers = None, *, workers: int | None = None, out: Any = None
 ) -> Any:
@@ -28,6 +30,7 @@ def convolve(
     return _run(Convolution(mode, False, integers(axes, "axes"), threads_for(workers)), in1, in2, out)
 
 
+@eager
 def correlate(
     in1: Any, in2: Any, mode: Mode = "full", axes: Integers = None, *, workers: int | None = None, out: Any = None
 ) -> Any:

@@ -6,6 +6,7 @@ import torch
 
 from ._arguments import axes_and_lengths
 from ._convolution import Convolution
+from ._eager import eager
 from ._jobs import COMPLEX, FROM_REAL, TO_REAL, Cosine, Fourier
 from ._layout import Shape
 from ._torch import library
@@ -63,6 +64,7 @@ class Linear(torch.autograd.Function):  # type: ignore[misc]
         context.job, context.shape = inputs[0], tuple(inputs[1].shape)
 
     @staticmethod
+    @eager
     def backward(context: Any, gradient: Any) -> tuple[None, Any]:
         job, shape = context.job, context.shape
         result = (
@@ -119,6 +121,7 @@ class Bilinear(torch.autograd.Function):  # type: ignore[misc]
         context.save_for_forward(*inputs[1:])
 
     @staticmethod
+    @eager
     def backward(context: Any, gradient: Any) -> tuple[None, Any, Any]:
         job, (signal, taps) = context.job, context.saved_tensors
         if gradient.numel() == 0:

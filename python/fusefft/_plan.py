@@ -9,6 +9,7 @@ import numpy as np
 from ._arguments import checked_norm, integers, threads_for
 from ._arrays import exactly_in, in_dtype, refuse_gradients, together
 from ._cache import PlanCache
+from ._eager import eager
 from ._jobs import COSINE_FAMILIES, FOURIER_FAMILIES, Cosine, Fourier
 from ._layout import Shape, is_complex, promoted, real_part
 from ._library import Library
@@ -140,6 +141,7 @@ class Plan:
         numbers = tuple(filter(_is_number, (*load_arguments, *store_arguments)))
         return library.run(job, arrays, out, numbers, self._cache)
 
+    @eager
     def explain(self, x: Any, *, load_arguments: Sequence[Any] = (), store_arguments: Sequence[Any] = ()) -> str:
         """Compiles it for arrays like `x`, and returns its passes as text."""
         library, job, arrays = self._prepare(x, load_arguments, store_arguments)

@@ -10,6 +10,7 @@ from . import _native
 from ._arguments import threads_for
 from ._arrays import in_dtype, library_of, refuse_gradients
 from ._cache import Planned
+from ._eager import eager
 from ._layout import MOST_DIMENSIONS, Layout, Shape, is_complex, joined, precision_of, promoted, real_part
 
 
@@ -95,6 +96,7 @@ def _window_and_hop(n_fft: int, hop_length: int | None, win_length: int | None, 
     return frame, operator.index(hop_length or max(length // 4, 1))
 
 
+@eager
 def stft(
     x: Any,
     n_fft: int = 2048,
@@ -140,6 +142,7 @@ def stft(
     return library.run(job, (in_dtype(library, x, dtype),)).swapaxes(-1, -2)
 
 
+@eager
 def istft(
     x: Any,
     n_fft: int | None = None,

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ._arguments import checked_norm, integers, one_length, threads_for
 from ._arrays import library_of, refuse_gradients
+from ._eager import eager
 from ._jobs import COMPLEX, COSINE_FAMILIES, FOURIER_FAMILIES, Cosine, Fourier
 from ._layout import Shape
 from ._signatures import CosineAlongMany, CosineAlongOne, FourierAlongMany, FourierAlongOne, Integers, Norm
@@ -112,6 +113,7 @@ def fourier_along_one(name: str) -> FourierAlongOne:
     def job_for(n: int | None, axis: int, norm: Norm, workers: int | None) -> Fourier:
         return Fourier(*FOURIER_FAMILIES[name], (axis,), one_length(n), checked_norm(norm), threads_for(workers))
 
+    @eager
     def function(
         x: Any,
         n: int | None = None,
@@ -137,6 +139,7 @@ def fourier_along_many(name: str) -> FourierAlongMany:
     def job_for(lengths: Shape | None, axes: Shape | None, norm: Norm, workers: int | None) -> Fourier:
         return Fourier(*FOURIER_FAMILIES[name[:-1]], axes, lengths, checked_norm(norm), threads_for(workers))
 
+    @eager
     def function(
         x: Any,
         s: Integers = None,
@@ -168,6 +171,7 @@ def cosine_job(
 
 
 def cosine_along_one(name: str) -> CosineAlongOne:
+    @eager
     def function(
         x: Any,
         type: int = 2,
@@ -188,6 +192,7 @@ def cosine_along_one(name: str) -> CosineAlongOne:
 
 
 def cosine_along_many(name: str) -> CosineAlongMany:
+    @eager
     def function(
         x: Any,
         type: int = 2,
@@ -206,6 +211,7 @@ def cosine_along_many(name: str) -> CosineAlongMany:
     return documented(function, name, f"{_SUMMARIES[name[:-1]]}, {_ALONG_MANY}{_OF_COSINES}{_OF_ALL}")
 
 
+@eager
 def next_fast_len(target: int, real: bool = False) -> int:
     """The least length from `target` up with no prime factor above 11, or with `real`, above 5."""
     if not 0 <= operator.index(target) <= 1 << 60:

@@ -10,6 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index
 import fusefft
 
 from ._arrays import library_of
+from ._eager import eager
 from ._signatures import Norm
 from ._transforms import documented
 
@@ -50,6 +51,7 @@ class _AlongMany(Protocol):
 def _along_one(name: str) -> _AlongOne:
     inner = getattr(fusefft, name)
 
+    @eager
     def function(a: Any, n: int | None = None, axis: int = -1, norm: Norm = None, out: Any = None) -> Any:
         return inner(a, n, axis, norm, out=out)
 
@@ -60,6 +62,7 @@ def _along_many(name: str) -> _AlongMany:
     inner, family = getattr(fusefft, name), name[:-1]
     usual_axes = (-2, -1) if name.endswith("2") else None
 
+    @eager
     def function(
         a: Any, s: _Lengths = None, axes: Sequence[int] | None = usual_axes, norm: Norm = None, out: Any = None
     ) -> Any:

@@ -16,7 +16,7 @@ def __ua_function__(method: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) 
     function = getattr(fusefft, method.__name__, None)
     if function is None or kwargs.get("plan") is not None:
         return NotImplemented
-    place = function.__code__.co_varnames.index("workers")
+    place = function.__wrapped__.__code__.co_varnames.index("workers")
     if len(args) > place and args[place] is None:
         args = (*args[:place], scipy.fft.get_workers(), *args[place + 1 :])
     elif len(args) <= place and kwargs.get("workers") is None:

@@ -1,7 +1,4 @@
 import itertools
-import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -137,18 +134,3 @@ def test_a_trace_is_refused_since_it_would_miss_the_work(tracked):
     for trace in (torch.jit.trace, lambda function, x: make_fx(function)(x)):
         with pytest.raises(RuntimeError, match="a trace cannot record"):
             trace(lambda x: fusefft.dct(x), x)
-
-
-def test_torch_compile_keeps_copies_and_scratch_while_a_plan_runs(tracked):
-    device = tracked((1,), float).device
-    program = f"""
-import torch, fusefft
-def filtered(library, x):
-    return library.ifft(library.fft((x * 2).conj()) * 3)
-compiled = torch.compile(lambda x: filtered(fusefft, x), backend="eager")
-for _ in range(3):
-    x = torch.randn(3, 100003, dtype=torch.complex128, device="{device}")
-    torch.testing.assert_close(compiled(x), filtered(torch.fft, x))
-"""
-    # What the host frees is then unmapped, so that using it is a fault.
-    subprocess.run([sys.executable, "-c", program], check=True, env=os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"})

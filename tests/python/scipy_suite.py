@@ -14,17 +14,21 @@ class Counting:
 
     @staticmethod
     def __ua_function__(method, args, kwargs):
-        try:
-            result = scipy_backend.__ua_function__(method, args, kwargs)
-        except Exception:
-            calls["raised"] += 1
-            raise
-        calls["declined" if result is NotImplemented else "answered"] += 1
+        declined = calls["declined"]
+        result = scipy_backend.__ua_function__(method, args, kwargs)
+        if calls["declined"] == declined:
+            calls["declined" if result is NotImplemented else "answered"] += 1
         return result
 
 
+def declining(*arguments, by_scipy=scipy_backend._by_scipy):
+    calls["declined"] += 1
+    return by_scipy(*arguments)
+
+
 def pytest_configure():
-    scipy.fft.register_backend("scipy")
+    scipy.fft.register_backend("scipy")  # its tests expect its own words for refusing a `plan`
+    scipy_backend._by_scipy = declining
     scipy.fft.set_global_backend(Counting)
 
 

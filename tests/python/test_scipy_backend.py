@@ -1,3 +1,4 @@
+import contextlib
 import os
 import re
 import subprocess
@@ -5,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 import scipy.fft
 import scipy.signal
 from checks import assert_close, signal
@@ -46,7 +48,46 @@ def test_other_modules_use_it_with_scipys_workers():
     assert ["3 threads" in text for text in fusefft.plan_cache.explain()] == [True, True]
 
 
-def test_what_we_refuse_is_left_to_scipy():
-    with scipy.fft.set_backend(scipy_backend):
-        assert scipy.fft.fft(np.ones(4, ">g")).dtype == np.clongdouble
-        assert scipy.fft.dctn(np.ones((2,) * 9)).max() == 4**9
+@contextlib.contextmanager
+def global_backend(backend, **options):
+    scipy.fft.set_global_backend(backend, **options)
+    try:
+        yield
+    finally:
+        scipy.fft.set_global_backend("scipy", try_last=True)
+
+
+@pytest.mark.parametrize("only", [False, True])
+@pytest.mark.parametrize("choose", [scipy.fft.set_backend, global_backend])
+def test_what_we_refuse_is_left_to_scipy(choose, only):
+    x = signal((16,))
+    calls = (
+        lambda: scipy.fft.fht(x, 0.1, 0.5),
+        lambda: scipy.fft.ifht(x, dln=0.1, mu=0.5),
+        lambda: scipy.fft.fft(x.astype(">g")),
+        lambda: scipy.fft.dct(x.astype(np.clongdouble), workers=2),
+        lambda: scipy.fft.dctn(signal((2,) * 9)),
+    )
+    expected = [call() for call in calls]
+    with choose(scipy_backend, only=only):
+        for call, result in zip(calls, expected, strict=True):
+            np.testing.assert_array_equal(call(), result, strict=True)
+        with pytest.raises(ValueError, match="Invalid norm value"):
+            scipy.fft.fft(x, norm="none")
+        with pytest.raises(NotImplementedError):
+            scipy.fft.fft(x, plan=object())
+        fusefft.plan_cache.clear()
+        scipy.fft.fft(x)
+        assert fusefft.plan_cache.info().misses == 1
+
+
+def test_a_plan_is_left_to_the_back_end_that_made_it():
+    class Other:
+        __ua_domain__ = scipy_backend.__ua_domain__
+
+        @staticmethod
+        def __ua_function__(method, args, kwargs):
+            return kwargs["plan"]
+
+    with scipy.fft.set_backend(Other), scipy.fft.set_backend(scipy_backend):
+        assert scipy.fft.fft(np.ones(4), plan="theirs") == "theirs"

@@ -78,3 +78,7 @@ dctn = _transforms.cosine_along_many("dctn")
 idctn = _transforms.cosine_along_many("idctn")
 dstn = _transforms.cosine_along_many("dstn")
 idstn = _transforms.cosine_along_many("idstn")
+
+# A pickle names an object by its module, and the private ones may change.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -158,4 +158,10 @@ def _make(job: Job, inputs: list[Layout], output: Layout | None) -> Entry:
     return Entry(plan, plan.run, gpu, dtype, shape, plan.work_bytes, held, output == inputs[0])
 
 
-plan_cache = PlanCache(256 << 20)
+class _SharedPlanCache(PlanCache):
+    def __reduce__(self) -> str:
+        """There is one in each process, so a pickle or a copy only names it."""
+        return "plan_cache"
+
+
+plan_cache: PlanCache = _SharedPlanCache(256 << 20)

@@ -21,7 +21,13 @@ _FORMS = ("value", "magnitude", "power", "decibels")
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Load:
+class _Stages:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(getattr(self, field.name) for field in dataclasses.fields(self))
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Load(_Stages):
     """How a `Plan` reads each element.
 
     Parameters
@@ -37,7 +43,7 @@ class Load:
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Store:
+class Store(_Stages):
     """How a `Plan` writes each result.
 
     Parameters
@@ -75,7 +81,7 @@ def _parameter_for(argument: Any, precision: str) -> str:
         return POINTER
     if isinstance(argument, float | complex) and not isinstance(argument, np.generic):
         return promoted(precision, isinstance(argument, complex))
-    name = np.asarray(argument).dtype.name
+    name: str = np.asarray(argument).dtype.name
     if name not in PARAMETER_TYPES:
         raise TypeError(
             f"code cannot take an argument of {name}. Pass an array, or one of {', '.join(PARAMETER_TYPES)}."
@@ -87,6 +93,7 @@ class Plan:
     """A transform of the last axes of an array, with a `Load` and a `Store` fused into it.
 
     It is compiled at the first call for each layout and device, and keeps up to 256 MiB of such plans for itself.
+    A pickle or a copy has only the arguments below, and compiles afresh.
 
     Parameters
     ----------
@@ -100,6 +107,10 @@ class Plan:
         As for that function.
     """
 
+    # Our own state is in slots, which leaves `vars` to the user.
+    __slots__ = ("__dict__", "__weakref__", "_arguments", "_cache", "_job", "_load", "_store")
+
+    @eager
     def __init__(
         self,
         function: str,
@@ -127,7 +138,26 @@ class Plan:
         if self._store.form not in _FORMS:
             raise ValueError(f"`form` is {self._store.form!r}. Choose one of {', '.join(_FORMS)}.")
         self._cache = PlanCache(256 << 20)
+        self._arguments = {
+            "function": function,
+            "lengths": sizes,
+            "load": load,
+            "store": store,
+            "norm": norm,
+            "type": type,
+            "workers": workers,
+        }
 
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Every later release has to open this: the constructor's arguments, and attributes that are the user's."""
+        return self._arguments, vars(self)
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, Any]]) -> None:
+        arguments, attributes = state
+        Plan.__init__(self, **arguments)
+        vars(self).update(attributes)
+
+    @eager
     def __call__(
         self, x: Any, *, load_arguments: Sequence[Any] = (), store_arguments: Sequence[Any] = (), out: Any = None
     ) -> Any:

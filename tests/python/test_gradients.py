@@ -131,6 +131,9 @@ def test_a_trace_is_refused_since_it_would_miss_the_work(tracked):
 
     x = tracked((6,), float).detach()
     fusefft.dct(x)
-    for trace in (torch.jit.trace, lambda function, x: make_fx(function)(x)):
+    tracers = [lambda function, x: make_fx(function)(x)]
+    if hasattr(torch.jit, "trace"):  # the latest PyTorch has none
+        tracers.append(torch.jit.trace)
+    for trace in tracers:
         with pytest.raises(RuntimeError, match="a trace cannot record"):
             trace(lambda x: fusefft.dct(x), x)

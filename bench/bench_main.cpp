@@ -55,7 +55,7 @@ double geometric_mean(const std::vector<Row>& rows, double (Row::*figure)() cons
 }
 
 void print_means(const std::vector<Row>& rows) {
-  const auto print = [&](const std::string& name, const auto& belongs) {
+  const auto print_mean = [&](const std::string& name, const auto& belongs) {
     std::vector<Row> members;
     std::ranges::copy_if(rows, std::back_inserter(members), belongs);
     if (members.empty()) return;
@@ -68,10 +68,10 @@ void print_means(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (std::ranges::count(groups, row.shape.group) > 0) continue;
     groups.push_back(row.shape.group);
-    print(groups.back(), [&](const Row& other) { return other.shape.group == groups.back(); });
+    print_mean(groups.back(), [&](const Row& other) { return other.shape.group == groups.back(); });
   }
-  print("32 and 64 bits", [](const Row& row) { return row.shape.group != "latency" && !row.shape.is_half(); });
-  print("all but latency", [](const Row& row) { return row.shape.group != "latency"; });
+  print_mean("32 and 64 bits", [](const Row& row) { return row.shape.group != "latency" && !row.shape.is_half(); });
+  print_mean("all but latency", [](const Row& row) { return row.shape.group != "latency"; });
 }
 
 std::string columns_of(const Figures& figures) {

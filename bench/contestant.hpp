@@ -19,6 +19,7 @@ struct Contestant {
   FUSEFFT_IMPORT(cufftDestroy);
   FUSEFFT_IMPORT(cufftGetVersion);
   FUSEFFT_IMPORT(cufftXtMakePlanMany);
+  FUSEFFT_IMPORT(cufftXtGetSizeMany);
   FUSEFFT_IMPORT(cufftSetAutoAllocation);
   FUSEFFT_IMPORT(cufftSetWorkArea);
   FUSEFFT_IMPORT(cufftXtExec);

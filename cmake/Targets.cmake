@@ -11,6 +11,13 @@ function(fusefft_add_folders target)
   endforeach()
 endfunction()
 
+# For what runs among other people's libraries, whose C++ library may be older than the compiler's, or absent. Only the
+# unwinder stays shared, since a process must have just one.
+function(fusefft_link_own_runtime target)
+  target_link_libraries(${target} PRIVATE -l:libstdc++.a gcc)
+  target_link_options(${target} PRIVATE -static-libstdc++)
+endfunction()
+
 # Links a shared library so that it exports only what a version script names. Helper threads and caches outlive any one
 # call, so it is never unloaded.
 function(fusefft_export_only target script)

@@ -93,14 +93,14 @@ int main(int count, char** words) try {
   CLI11_PARSE(app, count, words);
 
   Bench bench;
-  print("{:<28}{:>20}{:>20}\n{:<28}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "cuFFT", "FuseFFT", "times in microseconds",
-        "apart", "at best", "apart", "fused", "speed-up");
+  fusefft::print("{:<28}{:>20}{:>20}\n{:<28}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "cuFFT", "FuseFFT",
+                 "times in microseconds", "apart", "at best", "apart", "fused", "speed-up");
   int status = 0;
   for (const Task& task : tasks_for(bench.arrays())) {
     try {
       if (task.name.find(only) != std::string::npos) bench.run(task);
     } catch (const std::runtime_error& error) {
-      print("{:<28}FAILED: {}\n", task.name, error.what());
+      fusefft::print("{:<28}FAILED: {}\n", task.name, error.what());
       status = 1;
     }
     std::fflush(stdout);

@@ -3,6 +3,7 @@ from typing import Any
 import cupy
 
 from . import _native
+from ._graph_memory import keep_if_capturing
 from ._layout import Shape
 from ._library import MutableLibrary
 from ._numpy import name_of, widths
@@ -18,18 +19,18 @@ class CuPy(MutableLibrary):
         if self.owns(x):
             return x
         with like.device:
-            return cupy.asarray(x)
+            return self._kept(cupy.asarray(x))
 
     def dtype_of(self, x: Any) -> str:
         return name_of(x.dtype)
 
     def converted(self, x: Any, dtype: str) -> Any:
         with x.device:
-            return x.astype(dtype)
+            return self._kept(x.astype(dtype))
 
     def padded(self, x: Any, shape: Shape) -> Any:
         with x.device:
-            return cupy.pad(x, widths(x, shape))
+            return self._kept(cupy.pad(x, widths(x, shape)))
 
     def filled(self, out: Any, result: Any) -> Any:
         with result.device:
@@ -40,7 +41,7 @@ class CuPy(MutableLibrary):
 
     def allocate(self, gpu: int, shape: Shape, dtype: str) -> tuple[Any, int]:
         with cupy.cuda.Device(gpu):
-            x = cupy.empty(shape, dtype)
+            x = self._kept(cupy.empty(shape, dtype))
         return x, x.data.ptr
 
     def borrow(self, x: Any, is_written: bool = False) -> _native.Array:
@@ -51,8 +52,10 @@ class CuPy(MutableLibrary):
     def stream(self, gpu: int) -> int:
         return int(cupy.cuda.get_current_stream(gpu).ptr)
 
-    def is_capturing(self, gpu: int) -> bool:
-        return bool(cupy.cuda.get_current_stream(gpu).is_capturing())
+    def _kept(self, x: Any) -> Any:
+        """CuPy's pool would hand out its memory again, even though a graph may still use it."""
+        keep_if_capturing(self.stream(x.device.id), x)
+        return x
 
 
 library = CuPy()

@@ -9,8 +9,6 @@ from . import _native
 from ._cache import Entry, Job, PlanCache, plan_cache
 from ._layout import NO_GPU, Layout, Shape, is_complex
 
-# A graph may be replayed at any time, so a plan that one has captured keeps its tables for good.
-_captured: set[Entry] = set()
 _SMALL_SCRATCH = 120 << 10  # on the host, this much comes far quicker from malloc
 _layout_of = operator.attrgetter("layout")
 _address_of = operator.attrgetter("address")
@@ -78,9 +76,6 @@ class MutableLibrary(Library):
         """The current one."""
         return 0
 
-    def is_capturing(self, gpu: int) -> bool:
-        return False
-
     def note_write(self, out: Any) -> None:
         """Tells the library that this array has changed behind its back."""
 
@@ -112,8 +107,6 @@ class MutableLibrary(Library):
     def ready(self, entry: Entry) -> tuple[int, Any, int]:
         """The stream to run a plan on, the scratch to hold meanwhile, and its address."""
         stream = 0 if entry.gpu == NO_GPU else self.stream(entry.gpu)
-        if stream and self.is_capturing(entry.gpu):
-            _captured.add(entry)
         if entry.work_bytes > (_SMALL_SCRATCH if entry.gpu == NO_GPU else 0):
             return stream, *self.allocate(entry.gpu, (entry.work_bytes,), "uint8")
         return stream, None, 0

@@ -118,3 +118,12 @@ class Pipeline(_Plan):
         load: Inputs | None = None,
         store: Inputs | None = None,
     ) -> None: ...
+
+class Graph:
+    @staticmethod
+    def on(stream: int, /) -> Graph | None:
+        """The CUDA graph that the stream is capturing."""
+
+    @property
+    def is_destroyed(self) -> bool: ...
+    def is_same(self, other: Graph, /) -> bool: ...

@@ -92,12 +92,6 @@ class PyTorch(MutableLibrary):
         # The public way to the handle takes as long as a small transform.
         return torch._C._cuda_getCurrentRawStream(gpu)  # type: ignore[no-any-return]
 
-    def is_capturing(self, gpu: int) -> bool:
-        if gpu == torch._C._cuda_getDevice():
-            return torch._C._cuda_isCurrentStreamCapturing()  # type: ignore[no-any-return]
-        with torch.cuda.device(gpu):
-            return self.is_capturing(gpu)
-
     def note_write(self, out: Any) -> None:
         torch.autograd.graph.increment_version(out)
 

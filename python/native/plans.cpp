@@ -1,5 +1,7 @@
 #include "plans.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <memory>
@@ -23,7 +25,25 @@ using Axes = std::vector<std::array<std::int64_t, 3>>;
 
 void* at(Address address) { return std::bit_cast<void*>(address); }
 
-/// Lets other Python threads run, and selects the GPU if there is one.
+/// Lets other Python threads run.
+class GilRelease {
+ public:
+  GilRelease() = default;
+  GilRelease(const GilRelease&) = delete;
+  // Before 3.14, Python ends a daemon thread here if it is exiting, and unwinding through C++ would abort the process.
+  ~GilRelease() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      for (;;) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+/// Releases the GIL, and selects the GPU if there is one.
 class Errand {
  public:
   explicit Errand(int gpu) {
@@ -31,8 +51,17 @@ class Errand {
   }
 
  private:
-  nb::gil_scoped_release release_;
+  GilRelease release_;
   std::optional<GpuScope> scope_;
+};
+
+struct CapturedGraph {
+  std::weak_ptr<const void> lifetime;
+
+  static std::optional<CapturedGraph> on(Address stream) {
+    CapturedGraph graph{graph_lifetime(std::bit_cast<Stream>(stream))};
+    return graph.lifetime.expired() ? std::nullopt : std::optional(graph);
+  }
 };
 
 /// The default count is fixed here, so that a later description tells what was planned.
@@ -139,6 +168,12 @@ nb::class_<Bound> bind_plan(nb::module_& module, const char* name) {
 }  // namespace
 
 void bind_plans(nb::module_& module) {
+  nb::class_<CapturedGraph>(module, "Graph")
+      .def_static("on", &CapturedGraph::on)
+      .def_prop_ro("is_destroyed", [](const CapturedGraph& graph) { return graph.lifetime.expired(); })
+      .def("is_same", [](const CapturedGraph& one, const CapturedGraph& other) {
+        return one.lifetime.lock() == other.lifetime.lock();
+      });
   bind_plan<Transform>(module, "Transform")
       .def(nb::new_(&Transform::make))
       .def("run", &Transform::run)

@@ -8,15 +8,16 @@ target_include_directories(fusefft_cufft_objects PUBLIC ${header_folder})
 target_link_libraries(fusefft_cufft_objects PRIVATE fusefft_objects)
 list(APPEND objects $<TARGET_OBJECTS:fusefft_cufft_objects>)
 
-# Both forms have a private copy of the C++ library, since the program's may be older than the compiler's, or absent.
 add_library(fusefft_cufft SHARED ${objects})
 set_target_properties(fusefft_cufft PROPERTIES SOVERSION 12)
 fusefft_export_only(fusefft_cufft exports.map)
-target_link_options(fusefft_cufft PRIVATE -static-libstdc++ LINKER:-Bsymbolic LINKER:--no-undefined)
+fusefft_link_own_runtime(fusefft_cufft)
+target_link_options(fusefft_cufft PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)
 
-# The archive holds one object, in which all else is local. Unique symbols can be made so only once they are weak.
+# The archive holds one object with its own C++ library, in which all but the interface is local. Unique symbols can be
+# made so only once they are weak.
 add_custom_command(OUTPUT cufft.o
-  COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -o cufft.o
+  COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation ${objects} -l:libstdc++.a -lgcc -o cufft.o
   COMMAND ${CMAKE_OBJCOPY} --strip-debug --wildcard --weaken-symbol=_Z* cufft.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=cufft* --keep-global-symbol=fusefft_*_file
           --keep-global-symbol=fusefft_last_error cufft.o

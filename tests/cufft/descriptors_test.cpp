@@ -10,7 +10,9 @@ using Array = std::unique_ptr<cudaLibXtDesc, decltype(&cufftXtFree)>;
 class Descriptors : public testing::TestWithParam<int> {
  protected:
   void SetUp() override {
-    if (cufftCreate(&handles_.emplace_back()) != CUFFT_SUCCESS) GTEST_SKIP() << "there is no GPU";
+    if (cufftCreate(&handles_.emplace_back()) == CUFFT_SUCCESS) return;
+    check_gpu_is_optional();
+    GTEST_SKIP() << "there is no GPU";
   }
   void TearDown() override { std::ranges::for_each(handles_, cufftDestroy); }
 

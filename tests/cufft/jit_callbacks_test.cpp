@@ -49,6 +49,22 @@ __device__ void scale(void* output, unsigned long long offset, cufftComplex valu
 
 TEST(CufftAnywhere, TheHeadersCompileUnderNvrtc) { EXPECT_FALSE(lto_ir_of(both_sides).empty()); }
 
+TEST_F(Cufft, EachPlanStartsWithItsCallbacksVariablesAfresh) {
+  const std::string code = lto_ir_of(R"(__device__ int calls;
+    __device__ cufftComplex count(void*, unsigned long long, void*, void*) { return {float(atomicAdd(&calls, 1)), 0}; })");
+  Buffer<Complex> output(16);
+  for (int turn = 0; turn < 3; ++turn) {
+    EXPECT_CUFFT(cufftXtSetJITCallback(plan, "count", code.data(), code.size(), CUFFT_CB_LD_COMPLEX, nullptr));
+    EXPECT_CUFFT(cufftMakePlan1d(plan, 16, CUFFT_C2C, 1, &work_size));
+    for (const float sum : {120.0F, 376.0F}) {  // of 0 to 15, and then of 16 to 31
+      EXPECT_CUFFT(cufftExecC2C(plan, nullptr, pointer(output), CUFFT_FORWARD));
+      EXPECT_EQ(output.to_vector().front(), Complex(sum));
+    }
+    EXPECT_CUFFT(cufftDestroy(plan));
+    EXPECT_CUFFT(cufftCreate(&plan));
+  }
+}
+
 TEST_F(Cufft, OnePieceOfCodeMayServeBothSides) {
   std::vector<signed char> bytes(std::size_t{3} * 37 * 40);
   for (std::size_t index = 0; index < bytes.size(); ++index) {

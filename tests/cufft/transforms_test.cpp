@@ -88,7 +88,7 @@ TEST_F(Cufft, ATransposingLayoutNeedsNoWorkAreaYetIsRightInPlace) {
 }
 
 TEST_F(Cufft, RunsOnTheCallersStreamAndWorkAreaInAGraph) {
-  constexpr int length = 1 << 18;
+  constexpr int length = 3 << 23;  // a smaller work area would not be the caller's
   const auto values = random_values<Complex>(length / 2 + 1);
   const Buffer original(values);
   Buffer<Complex> input(values.size());
@@ -108,7 +108,7 @@ TEST_F(Cufft, RunsOnTheCallersStreamAndWorkAreaInAGraph) {
 }
 
 TEST_F(Cufft, EveryEstimateIsTheRealSize) {
-  int length = 100003;
+  int length = 5000011;
   long long wide = length;
   std::array<std::size_t, 11> sizes{};
   auto* size = sizes.data();

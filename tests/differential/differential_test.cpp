@@ -1,6 +1,8 @@
 // Seeded random plans, on the drop-in and on NVIDIA's library.
 #include <algorithm>
+#include <optional>
 #include <random>
+#include <ranges>
 #include <set>
 
 #include <fusefft/fusefft.hpp>
@@ -172,6 +174,68 @@ TEST_P(Differential, AgreesWithNvidia) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Differential, testing::Range(0, seeds));
 
+using Nvidias = NeedsGpu;
+
+/// None if the library refuses it.
+std::optional<std::size_t> work_size_on(const bench::Contestant& library, Integers lengths, long long batch,
+                                        std::array<cudaDataType, 3> types) {
+  cufftHandle plan = 0;
+  std::size_t bytes = 0;
+  EXPECT_EQ(library.cufftCreate(&plan), CUFFT_SUCCESS);
+  const cufftResult status =
+      library.cufftXtGetSizeMany(plan, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1, 0, types[0],
+                                 nullptr, 1, 0, types[1], batch, &bytes, types[2]);
+  EXPECT_EQ(library.cufftDestroy(plan), CUFFT_SUCCESS);
+  return status == CUFFT_SUCCESS ? std::optional(bytes) : std::nullopt;
+}
+
+TEST_F(Nvidias, DataTypesAreAllTaken) {
+  EXPECT_CUDA(cudaSetDevice(0));
+  const bench::Contestant nvidia = bench::open_nvidia();
+  const bench::Contestant ours = bench::open_fusefft();
+  const std::array all{CUDA_R_16F, CUDA_C_16F, CUDA_R_16BF, CUDA_C_16BF,
+                       CUDA_R_32F, CUDA_C_32F, CUDA_R_64F,  CUDA_C_64F};
+  int taken = 0;
+  for (const auto [input, output, execution] : std::views::cartesian_product(all, all, all)) {
+    if (!work_size_on(nvidia, {16}, 1, {input, output, execution})) continue;
+    ++taken;
+    EXPECT_TRUE(work_size_on(ours, {16}, 1, {input, output, execution})) << input << ' ' << output << ' ' << execution;
+  }
+  EXPECT_GE(taken, 12);
+}
+
+TEST_F(Nvidias, WorkSizeIsAboveZeroWhereverOursIs) {
+  EXPECT_CUDA(cudaSetDevice(0));
+  const bench::Contestant nvidia = bench::open_nvidia();
+  const bench::Contestant ours = bench::open_fusefft();
+  int reported = 0;
+  for (const Integers& lengths : {Integers{16411},
+                                  {32749},
+                                  {65537},
+                                  {78125},
+                                  {1 << 17},
+                                  {1 << 20},
+                                  {1 << 24},
+                                  {1 << 26},
+                                  {1 << 17, 128},
+                                  {128, 1 << 17},
+                                  {16411, 512},
+                                  {512, 16411},
+                                  {4096, 4096},
+                                  {512, 512, 512}}) {
+    for (const auto& types : {std::array{CUDA_C_32F, CUDA_C_32F, CUDA_C_32F},
+                              {CUDA_C_16F, CUDA_C_16F, CUDA_C_16F},
+                              {CUDA_R_32F, CUDA_C_32F, CUDA_C_32F},
+                              {CUDA_C_64F, CUDA_R_64F, CUDA_C_64F}}) {
+      const long long batch = std::max(1LL, (1 << 25) / std::ranges::fold_left(lengths, 1LL, std::multiplies{}));
+      if (work_size_on(ours, lengths, batch, types) == 0U) continue;
+      ++reported;
+      EXPECT_NE(work_size_on(nvidia, lengths, batch, types), 0U) << joined(lengths, "x") << " of type " << types[0];
+    }
+  }
+  EXPECT_GT(reported, 0);
+}
+
 TEST(DifferentialPlans, ReachEveryRule) {
   std::set<std::string> missing{"Rader",         "by Bluestein", "convolution of",
                                 "with twiddles", " by 40 as",    "through shared memory"};
@@ -182,7 +246,7 @@ TEST(DifferentialPlans, ReachEveryRule) {
     const std::string text = explain(Problem::strided(trial.kind, trial.precision, trial.layout), {}, "H100");
     std::erase_if(missing, [&](const std::string& words) { return text.find(words) != std::string::npos; });
   }
-  EXPECT_TRUE(missing.empty()) << formatted("{}", missing);
+  EXPECT_TRUE(missing.empty()) << joined(missing, ", ");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "gpu/disk_cache.hpp"
+#include "outcome.hpp"
 #include "planner/recipe_bytes.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -10,6 +11,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string bytes(reinterpret_cast<const char*>(data), size);
   if (const auto value = DiskCache::value_of("key", bytes); value && DiskCache::entry_of("key", *value) != bytes)
     std::abort();
+
+  fuzz::was_accepted = DiskCache::value_of("key", bytes).has_value();
 
   std::string entry = DiskCache::entry_of("key", bytes);
   if (DiskCache::value_of("key", entry) != bytes) std::abort();

@@ -7,6 +7,7 @@
 #include "cpu/cpu_backend.hpp"
 #include "cufft/request.hpp"
 #include "cufft/status.hpp"
+#include "outcome.hpp"
 #include "pipeline/design.hpp"
 
 namespace fusefft {
@@ -147,6 +148,7 @@ void plan(Drawer& draw) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
   fusefft::Drawer draw({data, size});
   fusefft::plan(draw);
+  fusefft::fuzz::was_accepted = true;
   return 0;
 } catch (const fusefft::Error&) {
   return 0;

@@ -7,11 +7,14 @@
 #include <vector>
 
 #include <gmock/gmock.h>
+#include <fusefft/any_plan.hpp>
 #include <fusefft/error.hpp>
 
 #include "harness/reference.hpp"
 
 namespace fusefft::test {
+
+inline constexpr Options on_cpu{.device = Device::cpu};
 
 /// Matches a function that throws an Error with this code and with `words` in its text.
 inline auto fails_with(ErrorCode code, const std::string& words) {

@@ -1,6 +1,7 @@
 """Tests of the built programs. FUSEFFT_BUILD names the build folder."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -26,6 +27,34 @@ def run():
 
 
 @pytest.fixture(scope="session")
+def check_guest(run):
+    """That a binary can run among any C++ or OpenMP library, or none."""
+
+    def check(path):
+        text = run("readelf", "--dynamic", "--version-info", path).stdout
+        needed = set(re.findall(r"NEEDED.*\[([a-z_+]+)", text))
+        assert "libc" in needed
+        assert needed <= {"ld", "libc", "libm", "libdl", "libpthread", "librt", "libgcc_s"}
+        assert all(int(major) <= 4 for major in re.findall(r"Name: GCC_(\d+)", text))
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def toolkit(build):
+    """The folder of the CUDA toolkit that the build uses."""
+    found = re.search(r"CUDAToolkit_BIN_DIR:PATH=(.*)", (build / "CMakeCache.txt").read_text())
+    return Path(found[1]).parent if found else pytest.skip("built without CUDA")
+
+
+@pytest.fixture
+def nvcc(build, toolkit):
+    if "CMAKE_CUDA_COMPILER:" not in (build / "CMakeCache.txt").read_text():
+        pytest.skip("nvcc has no host compiler that it accepts")
+    return toolkit / "bin/nvcc"
+
+
+@pytest.fixture(scope="session")
 def has_gpu(build, run):
     return "on the GPU by default" in run(build / "bin/fusefft", "doctor").stdout
 
@@ -34,7 +63,7 @@ def has_gpu(build, run):
 def drop_in(build):
     path = build / "lib/fusefft/libcufft.so.12"
     if not path.exists():
-        pytest.skip("built without CUDA")
+        pytest.skip("there is no GPU support in this build")
     return path
 
 

@@ -124,6 +124,23 @@ def check_cupy():
             stream.end_capture().launch(stream)
             return result.get()
 
+    images = signal((2, 64, 512, 512), np.complex64)
+
+    def on_two_streams():
+        """CuPy gives a plan one work area, whatever the stream."""
+        sources = [cupy.asarray(part) for part in images]
+        cupy.cuda.Device().synchronize()
+        streams = [cupy.cuda.Stream(non_blocking=True) for _ in sources]
+        results = []
+        for _ in range(10):
+            for stream, source in zip(streams, sources, strict=True):
+                with stream:
+                    results.append(cupy.fft.fft2(source))
+        cupy.cuda.Device().synchronize()
+        assert all((result == results[turn % 2]).all() for turn, result in enumerate(results))
+        return cupy.stack(results[-2:]).get()
+
+    expect("two streams", on_two_streams, scipy.fft.fft2(images * np.float64(1), workers=-1), 2**-23)
     expect("half", in_half_precision, expected, 2**-11)
     expect("graph", replayed, expected, 2**-23)
 

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -156,3 +159,11 @@ def test_doctor_says_what_is_missing(fusefft, tmp_path):
     assert "missing  NVRTC" in text
     assert f"found    kernel cache: {tmp_path}" in text
     assert "on the CPU by default" in text
+
+
+def test_the_efforts_choose_the_algorithms_that_the_manual_says(build, run):
+    manual = " ".join((Path(__file__).parents[2] / "docs/architecture.md").read_text().split())
+    length, tuned, quick = re.search(r"(\d+) is (\w+) when tuned and (\w+) when quick", manual).groups()
+    for effort, algorithm in (("tuned", tuned), ("quick", quick)):
+        explain = [build / "bin/fusefft", "explain", length, "--batch", 10000, "--gpu", "H100"]
+        assert algorithm in run(*explain, FUSEFFT_EFFORT=effort).stdout

@@ -1,7 +1,6 @@
-"""Our cuFFT headers, beside NVIDIA's."""
+"""Our headers as users compile them, and those of cuFFT beside NVIDIA's."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,26 +10,26 @@ NAMES = ["cufft.h", "cufftXt.h", "cudalibxt.h"]
 
 
 @pytest.fixture
-def toolkit(drop_in):
-    return Path(shutil.which("nvcc")).resolve().parents[1] / "include"
+def nvidias(drop_in, toolkit):
+    return toolkit / "include"
 
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("language", [("c", "c99"), ("c++", "c++11"), ("c++", "c++23")])
-def test_each_is_valid_alone(run, toolkit, tmp_path, name, language):
+def test_each_is_valid_alone(run, nvidias, tmp_path, name, language):
     (tmp_path / "user").write_text(f"#include <{name}>\n")
     strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", f"-std={language[1]}"]
-    assert not run("cc", *strict, "-I", HEADERS, "-isystem", toolkit, "-x", language[0], tmp_path / "user").stderr
+    assert not run("cc", *strict, "-I", HEADERS, "-isystem", nvidias, "-x", language[0], tmp_path / "user").stderr
 
 
-def test_they_may_be_included_within_extern_c(run, toolkit, tmp_path):
+def test_they_may_be_included_within_extern_c(run, nvcc, tmp_path):
     (tmp_path / "user.cu").write_text('extern "C" {\n#include <cufftXt.h>\n}\nint main() {}\n')
-    run("nvcc", "-Werror", "all-warnings", "-I", HEADERS, tmp_path / "user.cu", "-o", tmp_path / "user")
+    run(nvcc, "-Werror", "all-warnings", "-I", HEADERS, tmp_path / "user.cu", "-o", tmp_path / "user")
     assert run(tmp_path / "user").returncode == 0  # with no library to register with
 
 
-def test_every_name_has_the_value_or_type_that_nvidia_gives_it(run, toolkit, tmp_path):
-    text = re.sub(r"/\*.*?\*/|//[^\n]*", "", "".join((toolkit / name).read_text() for name in NAMES), flags=re.S)
+def test_every_name_has_the_value_or_type_that_nvidia_gives_it(run, nvidias, tmp_path):
+    text = re.sub(r"/\*.*?\*/|//[^\n]*", "", "".join((nvidias / name).read_text() for name in NAMES), flags=re.S)
     constants = sorted(set(re.findall(r"\b(?:CUFFT|NVFFT|LIB|MAX|CUDA_XT)_\w+", text)))
     functions = sorted(set(re.findall(r"CUFFTAPI\s+(cufft\w+)", text)))
     types = sorted(
@@ -49,7 +48,19 @@ def test_every_name_has_the_value_or_type_that_nvidia_gives_it(run, toolkit, tmp
     (tmp_path / "names.cpp").write_text(f"#include <cufftXt.h>\n#include <iostream>\nint main() {{\n{body}}}\n")
 
     def listing(*flags):
-        run("c++", *flags, "-I", toolkit, tmp_path / "names.cpp", "-o", tmp_path / "names")
+        run("c++", *flags, "-I", nvidias, tmp_path / "names.cpp", "-o", tmp_path / "names")
         return run(tmp_path / "names").stdout.splitlines()
 
     assert listing("-I", HEADERS) == listing()
+
+
+def test_the_cpp_interface_is_cpp17_under_nvcc(build, run, nvcc, tmp_path):
+    source = Path(__file__).parents[1] / "package/cpp17_user.cu"
+    strict = ["-std=c++17", "-Werror", "all-warnings", "-Xcompiler", "-Wall,-Wextra,-Werror"]
+    run(nvcc, *strict, "-I", HEADERS.parents[1], "-c", source, "-o", tmp_path / "user.o")
+    run("c++", tmp_path / "user.o", build / "lib/libfusefft.a", "-o", tmp_path / "user", *runtime_of(nvcc))
+    assert run(tmp_path / "user").stdout == "8 2\n"
+
+
+def runtime_of(nvcc):
+    return [f"-L{nvcc.parents[1] / folder}" for folder in ("lib64", "lib")] + ["-lcudart_static"]

@@ -21,6 +21,24 @@ def test_exports_cufft_and_nothing_else(drop_in, run):
     }
 
 
+def test_the_archive_defines_cufft_and_nothing_else(drop_in, run):
+    listing = run("nm", "--extern-only", "--defined-only", "--just-symbols", drop_in.with_name("libcufft_static.a"))
+    others = {name for name in listing.stdout.split() if not re.fullmatch(r"cufft\w+", name)}
+    assert others == {"fusefft_last_error", "fusefft_add_file", "fusefft_remove_file"}
+
+
+def test_the_cpp_library_exports_only_its_namespace(build, run):
+    listing = run("nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", build / "lib/libfusefft.so")
+    names = listing.stdout.splitlines()
+    assert "typeinfo for fusefft::Error" in names
+    assert [name for name in names if not re.match(r"([a-z ]+ for )?fusefft::", name)] == []
+
+
+def test_the_drop_in_and_the_command_need_only_the_c_library(build, drop_in, check_guest):
+    check_guest(drop_in)
+    check_guest(build / "bin/fusefft")
+
+
 def test_needs_no_cuda_library_to_load(drop_in, run):
     header = run("readelf", "--dynamic", drop_in).stdout
     assert "soname: [libcufft.so.12]" in header
@@ -55,12 +73,15 @@ def test_filter_example(build, run):
 
 
 @pytest.mark.usefixtures("gpu")
-@pytest.mark.parametrize("framework", ["torch", "cupy", "jax"])
-def test_framework(build, run, framework):
+@pytest.mark.parametrize(
+    ("framework", "allocator"), [("torch", "native"), ("torch", "cudaMallocAsync"), ("cupy", "native"), ("jax", "native")]
+)
+def test_framework(build, run, framework, allocator):
     if not find_spec(framework):
         pytest.skip(f"{framework} is not installed")
     client = [sys.executable, Path(__file__).with_name("framework_client.py"), framework]
-    done = run(build / "bin/fusefft", "run", "--", *client, FUSEFFT_LOG=1, XLA_PYTHON_CLIENT_PREALLOCATE="false")
+    settings = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "PYTORCH_CUDA_ALLOC_CONF": f"backend:{allocator}"}
+    done = run(build / "bin/fusefft", "run", "--", *client, FUSEFFT_LOG=1, **settings)
     assert "all right" in done.stdout
     cases = done.stderr.split("case ")[1:]
     assert len(cases) > 84

@@ -48,6 +48,23 @@ def test_a_graph_outlives_the_cache(library):
     assert_close(library.download(result), np.fft.fft(library.download(x).astype(complex)), "complex64")
 
 
+@pytest.mark.parametrize(("dtype", "side"), [("complex64", 512), ("float32", 512), ("complex64", 640)])
+def test_a_cupy_graph_keeps_its_scratch_and_temporaries(library, dtype, side):
+    cupy = only(library, "cupy")
+    host = signal((32, 512, 512), dtype)
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        x = library.upload(host)
+        out = fusefft.fft2(x, (side, side))
+        stream.begin_capture()
+        fusefft.fft2(x, (side, side), out=out)
+        graph = stream.end_capture()
+        zeros = [cupy.zeros(4 << 20, "uint8") for _ in range(100)]
+        out *= 0
+        graph.launch(stream)
+        assert not any(array.any() for array in zeros)
+        assert_close(library.download(out[-1]), np.fft.fft2(host[-1].astype(complex), (side, side)), "complex64")
+
+
 def test_views_are_not_copied_and_scratch_is_the_frameworks(library):
     torch = only(library, "torch")
     for x, has_scratch in ((library.upload(LONG)[::2, :512:2], False), (library.upload(LONG)[:, :100003], True)):

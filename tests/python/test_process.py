@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -143,3 +144,46 @@ assert len(os.listdir("/proc/self/task")) == 2
     subprocess.run(
         [sys.executable, "-c", program], env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, timeout=60, check=True
     )
+
+
+def test_the_process_exits_cleanly_while_a_daemon_thread_transforms():
+    program = """
+import threading, time, numpy, fusefft
+def transform():
+    while True:
+        fusefft.fft(numpy.ones((8, 256)))
+threading.Thread(target=transform, daemon=True).start()
+time.sleep(0.05)
+"""
+    for _ in range(5):
+        subprocess.run([sys.executable, "-c", program], timeout=60, check=True)
+
+
+def test_cupys_arrays_live_as_long_as_a_graph_that_uses_them():
+    """On the mock driver, with a stand-in for CuPy."""
+    driver = Path(fusefft._native.__file__).parents[2] / "tests/mock_driver/libcuda.so.1"
+    if not driver.exists():
+        pytest.skip("the mock driver was not built")
+    program = f"""
+import ctypes, sys, weakref
+from unittest.mock import MagicMock
+cuda = ctypes.CDLL({str(driver)!r})
+cuda._ZN7fusefft4mock5watchEv()
+stream, graph = ctypes.c_void_p(), ctypes.c_void_p()
+cuda.cuStreamCreate(ctypes.byref(stream), 0)
+class Array:
+    device = data = MagicMock()
+sys.modules["cupy"] = cupy = MagicMock(empty=lambda *_: Array())
+cupy.cuda.get_current_stream().ptr = stream.value
+from fusefft._cupy import library
+def scratch():
+    return weakref.ref(library.allocate(0, (8,), "uint8")[0])
+assert scratch()() is None
+cuda.cuStreamBeginCapture_v2(stream, 0)
+captured = scratch()
+cuda.cuStreamEndCapture(stream, ctypes.byref(graph))
+assert scratch()() is None and captured() is not None
+cuda.cuGraphDestroy(graph)
+assert scratch()() is None and captured() is None
+"""
+    subprocess.run([sys.executable, "-c", program], timeout=60, check=True)

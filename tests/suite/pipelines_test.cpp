@@ -88,6 +88,18 @@ TEST_P(OnTarget, RowsOfZerosAreSkipped) {
   }
 }
 
+TEST_P(OnTarget, SubnormalPowersAddUp) {
+  // The spectrum of an impulse is flat, so each term is 2^-128.
+  std::vector<std::complex<float>> impulses(std::size_t{128} * 16);
+  for (std::size_t index = 0; index < impulses.size(); index += 16) impulses[index] = 0x1p-64F;
+  Options chosen = options();
+  chosen.own_work_area = true;
+  const Pipeline plan(Fft{.lengths = {16}, .batch = {128}, .summed = 0, .store = {.form = Form::power}}, chosen);
+  Buffer<float> sums(16, chosen.device);
+  plan.execute(Buffer(impulses, chosen.device), sums);
+  EXPECT_THAT(sums.to_vector(), testing::Each(0x1p-121F));
+}
+
 TEST_P(OnTarget, ALongSumIsAsAccurateAsAShortOne) {
   EXPECT_TRUE(is_right(Fft{.kind = r2c,
                            .lengths = {32},

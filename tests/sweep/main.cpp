@@ -10,6 +10,7 @@
 #include "bench/contestant.hpp"
 #include "cli/parse.hpp"
 #include "harness/expectations.hpp"
+#include "harness/gpu_switch.hpp"
 #include "support/text.hpp"
 
 namespace fusefft::test {
@@ -148,7 +149,7 @@ int main(int count, char** words) try {
   return fusefft::test::sweep(request);
 } catch (const fusefft::Error& error) {
   std::fprintf(stderr, "fusefft-sweep: %s\n", error.what());
-  return error.code() == fusefft::ErrorCode::no_device ? 77 : 1;
+  return error.code() == fusefft::ErrorCode::no_device && !fusefft::test::is_gpu_required() ? 77 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fusefft-sweep: %s\n", error.what());
   return 1;

@@ -13,8 +13,6 @@ namespace {
 using Complex = std::complex<float>;
 using testing::HasSubstr;
 
-constexpr Options on_cpu{.device = Device::cpu};
-
 TEST(Interface, TransformsBuffers) {
   const auto samples = random_values<double>(std::size_t{3} * 6 * 10);
   const Plan<double, std::complex<double>> plan({6, 10}, 3, on_cpu);

@@ -12,7 +12,6 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::Pointwise;
 
-constexpr Options on_cpu{.device = Device::cpu};
 constexpr Precision f64 = Precision::float64;
 
 std::vector<double> result_of(const Operation& operation, const std::vector<double>& input,

@@ -77,9 +77,14 @@ if(TARGET fusefft::mpi)
 endif()
 
 find_package(Python REQUIRED)
-add_test(NAME Programs COMMAND Python::Interpreter -m pytest -ra tests/programs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(Programs PROPERTIES TIMEOUT 3600 ENVIRONMENT FUSEFFT_BUILD=${PROJECT_BINARY_DIR})
+# These take longest, so CTest is to start them first.
+function(fusefft_add_pytest name)
+  add_test(NAME ${name} COMMAND Python::Interpreter -m pytest -ra ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 3600 COST 1000
+    ENVIRONMENT "FUSEFFT_BUILD=${PROJECT_BINARY_DIR};CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..")
+endfunction()
+fusefft_add_pytest(Programs tests/programs)
 if(FUSEFFT_BUILD_PYTHON)
-  add_test(NAME Python COMMAND Python::Interpreter -m pytest tests/python WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(Python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  fusefft_add_pytest(Python tests/python)
+  set_property(TEST Python APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()

@@ -43,7 +43,7 @@ def checked_norm(norm: str | None) -> str:
 
 
 def threads_for(workers: int | None) -> int:
-    """0 stands for OpenMP's default. Far more threads than processors would only cost time."""
+    """0 stands for the default. Far more threads than processors would only cost time."""
     if workers is None:
         return 0
     processors = os.cpu_count() or 1

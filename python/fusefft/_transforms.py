@@ -55,7 +55,7 @@ norm : {"backward", "ortho", "forward"}, optional
 overwrite_x : bool, optional
     Has no effect.
 workers : int, optional
-    The most threads on the CPU; if negative, counted back from all processors. By default, OpenMP's count.
+    The most threads on the CPU; if negative, counted back from all processors. By default, as for OpenMP.
 out : array, optional
     Takes the result. It may overlap `x`.
 

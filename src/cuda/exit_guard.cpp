@@ -1,6 +1,7 @@
 #include "cuda/exit_guard.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -25,8 +26,17 @@ void drop_guard() {
   live_guards.notify_all();
 }
 
-// A child has none of the threads that held them.
-[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { live_guards = 0; });
+/// Exit handlers run newest first, and the compilers add some as they load and first run. Only the destructors of the
+/// exiting thread's own objects come before all of them. That thread is nearly always the main one.
+bool watch_for_exit() {
+  struct Watch {
+    ~Watch() { wait_for_guards(); }
+  };
+  if (gettid() == getpid()) thread_local const Watch watch;
+  return pthread_atfork(nullptr, nullptr, [] { live_guards = 0; }) == 0;  // a child has none of their threads
+}
+
+[[maybe_unused]] const bool is_watching = watch_for_exit();
 
 }  // namespace
 
@@ -38,8 +48,7 @@ ExitGuard::ExitGuard() {
     if (exiting_thread != std::this_thread::get_id()) std::this_thread::sleep_for(std::chrono::seconds(5));
     fail(ErrorCode::compile_failed, "cannot compile a kernel: the process is exiting.");
   }
-  // Handlers run newest first, and the compilers make some static objects as they go.
-  std::atexit(wait_for_guards);
+  std::atexit(wait_for_guards);  // for an exit on any other thread
 }
 
 ExitGuard::~ExitGuard() {

@@ -3,7 +3,7 @@
 
 namespace fusefft::cuda {
 
-/// While one lives, the process waits before it destroys those objects. Make it after the library is loaded.
+/// While one lives, the process waits before it destroys those objects. Hold one to load or to call either library.
 class ExitGuard {
  public:
   /// @throws Error  If the process is exiting.

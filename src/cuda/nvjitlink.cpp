@@ -35,11 +35,13 @@ struct Linker {
 };
 
 const Linker& linker() {
-  static const Linker* const api =  // never destroyed: plans may be made at exit
-      new Linker{
-          Library(toolkit_paths("libnvJitLink", "FUSEFFT_NVJITLINK"), ErrorCode::missing_dependency,
-                  "Install nvJitLink from the CUDA toolkit, or set FUSEFFT_NVJITLINK to the path of its library.",
-                  "load nvJitLink")};
+  static const Linker* const api = [] {  // never destroyed: plans may be made at exit
+    const ExitGuard guard;
+    return new Linker{
+        Library(toolkit_paths("libnvJitLink", "FUSEFFT_NVJITLINK"), ErrorCode::missing_dependency,
+                "Install nvJitLink from the CUDA toolkit, or set FUSEFFT_NVJITLINK to the path of its library.",
+                "load nvJitLink")};
+  }();
   return *api;
 }
 

@@ -49,10 +49,12 @@ struct Nvrtc {
 };
 
 const Nvrtc& nvrtc() {
-  static const Nvrtc* const api =  // never destroyed: plans may be made at exit
-      new Nvrtc{Library(toolkit_paths("libnvrtc", "FUSEFFT_NVRTC"), ErrorCode::missing_dependency,
-                        "Install NVRTC from the CUDA toolkit, or set FUSEFFT_NVRTC to the path of its library.",
-                        "load NVRTC")};
+  static const Nvrtc* const api = [] {  // never destroyed: plans may be made at exit
+    const ExitGuard guard;
+    return new Nvrtc{Library(toolkit_paths("libnvrtc", "FUSEFFT_NVRTC"), ErrorCode::missing_dependency,
+                             "Install NVRTC from the CUDA toolkit, or set FUSEFFT_NVRTC to the path of its library.",
+                             "load NVRTC")};
+  }();
   return *api;
 }
 
@@ -132,6 +134,7 @@ std::string compile_key(const gpu::KernelSource& source, int architecture) {
 }
 
 std::string_view lack_of_nvrtc() {
+  if (is_exiting()) return "the process is exiting";
   static const std::string* const lack = new std::string([]() -> std::string {  // never destroyed, as above
     try {
       nvrtc();
@@ -140,7 +143,7 @@ std::string_view lack_of_nvrtc() {
       return error.what();
     }
   }());
-  return is_exiting() ? "the process is exiting" : std::string_view(*lack);
+  return *lack;
 }
 
 std::string describe_nvrtc() { return formatted("version {}, loaded as {}", version(), nvrtc().library.path()); }

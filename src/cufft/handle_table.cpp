@@ -11,7 +11,9 @@ namespace {
 struct Table {
   std::mutex mutex;
   std::unordered_map<cufftHandle, std::shared_ptr<Handle>> handles;
-  cufftHandle last = 0;
+  /// Far from NVIDIA's numbers, so that in a process with both libraries a stray handle is refused and runs no other
+  /// plan.
+  cufftHandle last = 1 << 30;
 
   auto find(cufftHandle number) {
     const auto found = handles.find(number);

@@ -7,6 +7,7 @@
 #include "pipeline/step.hpp"
 #include "planner/planner.hpp"
 #include "problem/validate.hpp"
+#include "support/text.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -41,7 +42,6 @@ TEST(PointerTypes, TheInputTheOutputAndEachParameterAreChecked) {
 /// Compiles the conversion alone, which is far quicker than a pass.
 void convert(std::string_view held, std::string_view view) {
   const std::string text = formatted(R"(#include "kernels/pointer.hpp"
-#include "support/text.hpp"
 struct Floats {{ float re, im; }};
 struct Doubles {{ double parts[2]; }};
 struct Nested {{ Floats first; int more; }};

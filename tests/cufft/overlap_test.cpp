@@ -108,7 +108,10 @@ TEST_F(Images, InTwoGraphsThatOutliveThePlan) {
   for (const int turn : {0, 1})
     graphs.at(turn) = instantiate(capture(streams[0].handle, [&] { run(turn, streams[0].handle); }));
   EXPECT_CUFFT(cufftDestroy(plan));
-  EXPECT_EQ(cufftPlan1d(&plan, (1 << 30) + 3, CUFFT_Z2Z, 1), CUFFT_ALLOC_FAILED);  // which frees all that it can
+  long long huge = (1LL << 36) + 1;  // failing to plan it frees all that can be freed
+  EXPECT_CUFFT(cufftCreate(&plan));
+  EXPECT_EQ(cufftMakePlanMany64(plan, 1, &huge, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1, &work_size),
+            CUFFT_ALLOC_FAILED);
   expect_both_right_after([&] {
     for (const int turn : {0, 1}) EXPECT_CUDA(cudaGraphLaunch(graphs.at(turn), streams.at(turn).handle));
   });

@@ -34,11 +34,27 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
   std::ofstream(draft + ".cpp") << text;
   const std::string root = SOURCE_ROOT;
   // Fibers switch stacks behind the sanitizer's back, so it checks only the heap.
-  const bool is_built = run_child(
-      {EMULATOR_COMPILER, "-std=c++20", "-shared", "-fPIC", "-fvisibility-inlines-hidden", "-fno-exceptions",
-       "-fsanitize=address,alignment,bounds,signed-integer-overflow", "-fsanitize-undefined-trap-on-error",
-       "--param=asan-stack=0", "--param=asan-globals=0", "-nostdlib", "-Wl,-Bsymbolic", "-I" + root + "/tests/emulator",
-       "-I" + root + "/tests", "-I" + root + "/src", "-o", draft, draft + ".cpp"});
+  const bool is_built = run_child({EMULATOR_COMPILER,
+                                   "-std=c++20",
+                                   "-shared",
+                                   "-fPIC",
+                                   "-fvisibility-inlines-hidden",
+                                   "-fno-exceptions",
+                                   "-fsanitize=address,alignment,bounds,signed-integer-overflow",
+                                   "-fsanitize-undefined-trap-on-error",
+                                   "--param=asan-stack=0",
+                                   "--param=asan-globals=0",
+                                   "--param=asan-instrumentation-with-call-threshold=0",
+                                   "-fno-asynchronous-unwind-tables",
+                                   "-pipe",
+                                   "-nostdlib",
+                                   "-Wl,-Bsymbolic",
+                                   "-I" + root + "/tests/emulator",
+                                   "-I" + root + "/tests",
+                                   "-I" + root + "/src",
+                                   "-o",
+                                   draft,
+                                   draft + ".cpp"});
   if (!is_built) throw std::runtime_error("the host compiler failed on " + draft + ".cpp");
   std::filesystem::rename(draft, library);
   std::filesystem::remove(draft + ".cpp");

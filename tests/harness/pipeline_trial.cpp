@@ -73,7 +73,7 @@ struct End {
                 Storage::full, guard_bytes),
         has_code(static_cast<bool>(stages.callable)),
         inputs{.factors = stages.factors.shape.empty() ? nullptr : factors.buffer.address(),
-               .arguments = has_code ? Arguments{modulus, gain} : Arguments{}} {}
+               .arguments = stages.code.source.empty() ? Arguments{} : Arguments{modulus, gain}} {}
 
   static Shape packed(const Shape& shape) {
     Shape strides(shape.size());

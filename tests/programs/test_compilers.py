@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("gpu")
+pytestmark = pytest.mark.usefixtures("gpu", "nvcc")
 
 RIGHT = [
     *(f"one_file-{mode}-{library}" for mode in ("whole", "rdc") for library in ("shared", "static")),

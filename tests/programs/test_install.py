@@ -39,15 +39,17 @@ def check_user(run, has_gpu):
 def test_a_program_builds_with_the_installed_archive(prefix, run, tmp_path):
     source = ROOT / "examples/first_transform.cpp"
     archive = prefix / "lib/libfusefft.a"
-    run("c++", "-std=c++20", "-I", prefix / "include", source, archive, "-fopenmp", "-o", tmp_path / "first")
+    run("c++", "-std=c++17", "-I", prefix / "include", source, archive, "-o", tmp_path / "first")
     assert "440 Hz" in run(tmp_path / "first").stdout
 
 
 @pytest.mark.usefixtures("drop_in")
 @pytest.mark.parametrize("way", ["find_package", "add_subdirectory"])
-def test_a_cmake_project_of_plain_cpp_links_each_target(prefix, project, run, check_user, way):
+def test_a_cmake_project_of_plain_cpp_links_each_target(prefix, project, run, check_user, toolkit, way):
     where = f"-DCMAKE_PREFIX_PATH={prefix}" if way == "find_package" else f"-DFUSEFFT_SOURCE={ROOT}"
-    run("cmake", "-S", project, "-B", project / "build", where)
+    # The build from source doubles as one with the oldest compiler, where that is named.
+    compiler = {"CXX": os.environ.get("FUSEFFT_OLDEST_CXX", "c++")} if way == "add_subdirectory" else {}
+    run("cmake", "-S", project, "-B", project / "build", where, f"-DCUDAToolkit_ROOT={toolkit}", **compiler)
     run("cmake", "--build", project / "build", "--parallel", os.cpu_count())
     check_user(project / "build/static_user")
     check_user(project / "build/shared_user")
@@ -57,13 +59,13 @@ def test_a_cmake_project_of_plain_cpp_links_each_target(prefix, project, run, ch
 
 
 @pytest.mark.usefixtures("drop_in")
-def test_pkg_config_gives_all_that_a_program_needs(prefix, project, run, check_user):
+def test_pkg_config_gives_all_that_a_program_needs(prefix, project, run, check_user, nvcc):
     def flags(package):
         return run("pkg-config", "--cflags", "--libs", package, PKG_CONFIG_PATH=prefix / "lib/pkgconfig").stdout.split()
 
-    run("c++", "-std=c++20", project / "first_transform.cpp", *flags("fusefft"), "-o", project / "native")
+    run("c++", "-std=c++17", project / "first_transform.cpp", *flags("fusefft"), "-o", project / "native")
     assert "440 Hz" in run(project / "native", LD_LIBRARY_PATH=prefix / "lib").stdout
-    run("nvcc", "-std=c++11", project / "user.cpp", *flags("fusefft-cufft"), "-o", project / "user")
+    run(nvcc, "-std=c++11", project / "user.cpp", *flags("fusefft-cufft"), "-o", project / "user")
     check_user(project / "user", LD_LIBRARY_PATH=prefix / "lib/fusefft")
 
 
@@ -77,13 +79,16 @@ def test_the_drop_in_shadows_nothing(prefix):
     assert not list((prefix / "lib").glob("libcufft*"))
 
 
-def test_builds_without_cuda(run, tmp_path):
+def test_builds_without_cuda_or_mpi(run, tmp_path):
     options = ["-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON", "-DFUSEFFT_BUILD_TESTS=OFF", "-DCMAKE_BUILD_TYPE=None"]
-    run("cmake", "-S", ROOT, "-B", tmp_path, *options)
+    # FindMPI then fails as it does where none is installed, which still defines its targets.
+    options += ["-DMPI_SKIP_GUESSING=ON", "-DMPI_SKIP_COMPILER_WRAPPER=ON"]
+    run("cmake", "-S", ROOT, "-B", tmp_path, "-Werror=dev", "-Werror=deprecated", *options)
     run("cmake", "--build", tmp_path, "--parallel", os.cpu_count())
     text = run(tmp_path / "bin/fusefft", "doctor").stdout
     assert "built without CUDA" in text
     assert "on the CPU by default" in text
+    assert not list(tmp_path.rglob("libfusefft_mpi*"))
 
 
 @pytest.mark.parametrize("name", ["avx2", "avx512"])
@@ -93,5 +98,12 @@ def test_no_function_for_a_newer_processor_can_stand_in_for_a_common_one(prefix,
     assert kinds == (["D"] if platform.machine() == "x86_64" else [])
 
 
-def test_the_drop_in_brings_no_openmp(drop_in, run):
-    assert "omp" not in run("readelf", "--dynamic", drop_in).stdout
+@pytest.mark.usefixtures("drop_in")
+def test_a_c_program_links_the_static_drop_in_without_a_cpp_library(prefix, run, toolkit, tmp_path):
+    (tmp_path / "user.c").write_text(
+        "#include <cufft.h>\n#include <stdio.h>\n"
+        'int main(void) { printf("%d %s", cufftDestroy(7), fusefft_last_error()); }\n'
+    )
+    headers = ["-I", prefix / "include/fusefft/cufft", "-I", toolkit / "include"]
+    run("cc", *headers, tmp_path / "user.c", prefix / "lib/fusefft/libcufft_static.a", "-lm", "-o", tmp_path / "user")
+    assert run(tmp_path / "user").stdout.startswith("1 cufftDestroy: handle 7 was never created")

@@ -18,6 +18,6 @@ extern "C" int opened() { return results[0] + results[1] + results[2]; }
 def test_jobs_that_need_the_loader_finish_while_it_is_locked(run, tmp_path):
     (tmp_path / "plugin.cpp").write_text(SOURCE)
     headers = Path(__file__).parents[2] / "src"
-    run("c++", "-std=c++20", "-shared", "-fPIC", "-I", headers, tmp_path / "plugin.cpp", "-o", tmp_path / "plugin.so")
+    run("c++", "-std=c++23", "-shared", "-fPIC", "-I", headers, tmp_path / "plugin.cpp", "-o", tmp_path / "plugin.so")
     script = "import ctypes, sys; print(ctypes.CDLL(sys.argv[1]).opened())"
     assert run("timeout", 30, sys.executable, "-c", script, tmp_path / "plugin.so").stdout == "3\n"

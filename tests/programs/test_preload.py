@@ -66,7 +66,7 @@ def test_run_passes_on_the_words_and_the_status(build, run):
     assert "cannot run no-such-program" in done.stderr
 
 
-@pytest.mark.usefixtures("gpu")
+@pytest.mark.usefixtures("gpu", "nvcc")
 def test_filter_example(build, run):
     log = run(build / "bin/fusefft", "run", "--", build / "bin/filter_with_kernel", FUSEFFT_LOG=1).stderr
     assert log.count("fusefft: executed") == 3
@@ -74,7 +74,8 @@ def test_filter_example(build, run):
 
 @pytest.mark.usefixtures("gpu")
 @pytest.mark.parametrize(
-    ("framework", "allocator"), [("torch", "native"), ("torch", "cudaMallocAsync"), ("cupy", "native"), ("jax", "native")]
+    ("framework", "allocator"),
+    [("torch", "native"), ("torch", "cudaMallocAsync"), ("cupy", "native"), ("jax", "native")],
 )
 def test_framework(build, run, framework, allocator):
     if not find_spec(framework):

@@ -15,7 +15,8 @@ def environment(run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
     wheel = os.environ.get("FUSEFFT_WHEEL")
     if wheel is None:
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-Ccmake.build-type=None", "-w", folder, ROOT)
+        log = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-v", "-Cbuild.verbose=true", "-w", folder, ROOT)
+        assert "-O3 -DNDEBUG" in log.stdout + log.stderr
         (wheel,) = folder.glob("*.whl")
     run(sys.executable, "-m", "venv", folder)
     run(folder / "bin/pip", "install", f"{wheel}[cuda]", PYTHONPATH="")
@@ -36,3 +37,12 @@ def test_the_command_preloads_the_drop_in_and_finds_nvidias_wheels(environment, 
     assert run(command, "run", "--", environment / "bin/python", "-I", "-c", program, PYTHONPATH="").stdout == "ours\n"
     report = run(command, "doctor", PYTHONPATH="", LD_LIBRARY_PATH="").stdout
     assert report.count("site-packages/nvidia/") == 2, report
+
+
+def test_its_binaries_are_good_guests(environment, run, check_guest):
+    package = next(environment.rglob("site-packages/fusefft"))
+    (extension,) = package.glob("_native*.so")
+    for binary in (extension, package / "bin/fusefft", *package.glob("lib/fusefft/*.so")):
+        check_guest(binary)
+    exports = run("nm", "--dynamic", "--defined-only", "--just-symbols", extension).stdout.split()
+    assert exports == ["PyInit__native"]

@@ -57,6 +57,9 @@ TEST(DiskCache, IgnoresWhatOthersCouldHaveWritten) {
   const DiskCache cache(folder.path);
   cache.store("key", image);
   fs::permissions(only_entry(folder.path), fs::perms::others_write, fs::perm_options::add);
+  EXPECT_EQ(cache.find("key"), image) << "they cannot reach it yet";
+  fs::permissions(only_entry(folder.path).parent_path(), fs::perms::others_exec, fs::perm_options::add);
+  EXPECT_EQ(cache.untrusted_entries(), 1);
   EXPECT_EQ(cache.find("key"), std::nullopt);
   cache.store("key", image);
   const bool is_given_away = chown(only_entry(folder.path).c_str(), 12345, -1) == 0;

@@ -67,7 +67,11 @@ TEST_P(Overlapping, WhatAGraphUsesLivesAsLongAsItDoes) {
   CUgraph graph = captured_run();
   EXPECT_CUFFT(cufftDestroy(plan));
   // A plan that cannot be made frees all that can be freed.
-  const auto free_the_rest = [&] { EXPECT_EQ(cufftPlan1d(&plan, (1 << 30) + 3, CUFFT_Z2Z, 1), CUFFT_ALLOC_FAILED); };
+  const auto free_the_rest = [&] {
+    mock::set_free_bytes(0);
+    EXPECT_EQ(cufftPlan1d(&plan, (1 << 24) + 3, CUFFT_Z2Z, 1), CUFFT_ALLOC_FAILED);
+    mock::set_free_bytes(std::size_t{80} << 30);
+  };
   free_the_rest();
   EXPECT_TRUE(mock::is_intact(graph));
   const std::size_t held = mock::allocated_bytes();

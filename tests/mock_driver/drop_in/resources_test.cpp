@@ -101,7 +101,7 @@ TEST(Exit, IsCleanWhileAnotherThreadCompiles) {
     std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
     std::exit(7);
   };
-  for (const int milliseconds : {10, 30, 60, 100, 200, 400, 700}) {
+  for (const int milliseconds : {5, 10, 30, 100, 150, 200, 700}) {
     EXPECT_EXIT(
         {
           // This runs last, and gives the thread time to fail.

@@ -1,0 +1,99 @@
+"""tidy.py BUILD: runs clang-tidy on the sources that standard input lists, a folder at a time as the build does."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[1].resolve()
+HEADERS = [
+    f"-I{ROOT / folder}" for folder in (".", "src", "include", "include/fusefft/cufft", "examples/filter", "tests")
+]
+AS_HEADER = ["-std=c++20", "-Wno-pragma-once-outside-header"]
+# These look only at the file that they are given, so a file with anything for them is also checked alone.
+OF_ONE_FILE = "-*,misc-unused-alias-decls,misc-unused-using-decls,readability-redundant-preprocessor"
+FOR_THOSE = re.compile(r"^\s*(using [\w:]+;|namespace \w+ =|#if)", re.MULTILINE)
+
+
+class Job(NamedTuple):
+    file: Path
+    sources: list[Path]
+    flags: list[str]
+    checks: str = ""
+
+
+def jobs_of_the_build(build: Path) -> Iterator[Job]:
+    seen: set[Path] = set()
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        words = shlex.split(entry["command"])
+        flags = words[1 : words.index("-o")]
+        included = [Path(name) for name in re.findall(r'#include "(/.*)"', file.read_text())]
+        is_unity = file.suffix == ".cxx"
+        sources = included if is_unity else [file]
+        if file.suffix == ".cu" or sources[0].is_relative_to(build) or not sources[0].is_relative_to(ROOT):
+            continue
+        if seen.issuperset(sources):
+            continue
+        seen.update(sources)
+        if is_unity:
+            # The static analyser enters included sources only from a file of such a name.
+            text, file = file.read_text(), build / f"lint/UnifiedSource{len(seen)}.cpp"
+            file.write_text(text)
+            yield from (Job(each, [each], flags, OF_ONE_FILE) for each in sources if FOR_THOSE.search(each.read_text()))
+        yield Job(file, sources, flags)
+
+
+def other_jobs(build: Path, sources: set[Path]) -> Iterator[Job]:
+    """For what NVRTC, nvcc or the tests compile."""
+    cache = (build / "CMakeCache.txt").read_text()
+    toolkit = Path(re.findall(r"CUDAToolkit_BIN_DIR:PATH=(.*)", cache)[0]).parent
+    headers = [*HEADERS, f"-isystem{toolkit}/include", f"-isystem{toolkit}/include/cccl"]
+    cuda = ["-xcuda", f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_90", "-Wno-unknown-cuda-version", *headers]
+    for file in sources:
+        yield Job(
+            file,
+            [file],
+            [*cuda, "--cuda-host-only", "-std=c++17"] if file.suffix == ".cu" else ["-std=c++23", *headers],
+        )
+    for name in ("cluster", "chain", "general"):
+        file = ROOT / f"src/kernels/{name}.hpp"
+        yield Job(file, [file], ["-xc++", f"-I{ROOT}/tests/emulator", *headers, *AS_HEADER])
+    # NVRTC takes every function for a device function.
+    on_device = build / "lint/on_device.h"
+    on_device.write_text("#pragma clang force_cuda_host_device begin\n")
+    file = ROOT / "src/kernels/intrinsics.hpp"
+    yield Job(file, [file], [*cuda, "--cuda-device-only", "-include", str(on_device), *AS_HEADER])
+
+
+def passes(job: Job) -> bool:
+    settings = ROOT / ".clang-tidy"
+    # The analyser spends minutes on each file of tests, in the branches of GoogleTest's macros.
+    checks = job.checks or ("-clang-analyzer-*" if job.sources[0].is_relative_to(ROOT / "tests") else "")
+    command = ["clang-tidy-22", "--quiet", f"--config-file={settings}", f"--checks={checks}", str(job.file)]
+    done = subprocess.run([*command, "--", *job.flags, "-Wno-error"], capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        print(done.stdout, done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    (build / "lint").mkdir(exist_ok=True)
+    wanted = {ROOT / name for name in sys.stdin.read().splitlines()}
+    jobs = list(jobs_of_the_build(build))
+    jobs += other_jobs(build, wanted.difference(*(job.sources for job in jobs)))
+    jobs = [job for job in jobs if job.file.suffix == ".hpp" or wanted.intersection(job.sources)]
+    jobs.sort(key=lambda job: -sum(file.stat().st_size for file in job.sources))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(passes, jobs)).count(False) > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

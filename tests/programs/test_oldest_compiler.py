@@ -1,0 +1,25 @@
+"""All the C++ under the oldest GCC that is supported, whose command is in FUSEFFT_OLDEST_CXX."""
+
+import json
+import os
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+COMPILER = shlex.split(os.environ.get("FUSEFFT_OLDEST_CXX", ""))
+
+
+@pytest.mark.skipif(not COMPILER, reason="FUSEFFT_OLDEST_CXX is not set")
+def test_it_takes_every_file_without_a_warning(build, run):
+    assert run(*COMPILER, "-dumpversion").stdout.startswith("13")
+    commands = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words, file = shlex.split(entry["command"]), Path(entry["file"])
+        if file.suffix != ".cu" and "site-packages" not in file.parts:
+            commands.setdefault(file.read_text(), [*words[1 : words.index("-o")], file])
+    assert len(commands) > 20
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        runs = pool.map(lambda words: run(*COMPILER, "-fsyntax-only", *words, check=False), commands.values())
+        assert "".join(done.stderr for done in runs) == ""

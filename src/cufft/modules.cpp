@@ -44,9 +44,9 @@ void add_fatbins(const dl_phdr_info& object, Fatbins& fatbins) {
   std::vector<std::span<const std::byte>> searched;
   for (const ElfW(Phdr) & header : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
     if (header.p_type != PT_LOAD || (header.p_flags & PF_R) == 0) continue;
-    segments.emplace_back(std::bit_cast<const std::byte*>(object.dlpi_addr + header.p_vaddr), header.p_filesz);
+    segments.emplace_back(std::bit_cast<const std::byte*>(object.dlpi_addr + header.p_vaddr), header.p_memsz);
     // A wrapper has pointers, which the loader writes unless the program has a fixed address.
-    if ((header.p_flags & PF_W) != 0 || object.dlpi_addr == 0) searched.push_back(segments.back());
+    if ((header.p_flags & PF_W) != 0 || object.dlpi_addr == 0) searched.push_back(segments.back().first(header.p_filesz));
   }
   const auto holds = [&](const void* address) {
     return std::ranges::any_of(segments, [&](std::span<const std::byte> segment) {

@@ -39,9 +39,9 @@ void write(const fs::path& path, std::string_view bytes) {
 /// The name of a compressed fatbin in the current folder, which is kept for later builds.
 std::string fatbin_of(const Wanted& wanted, const std::string& fatbinary) {
   const bool is_general = wanted.architecture == cuda::any_architecture;
-  const std::string key =
-      is_general ? formatted("{} {}", cuda::compile_key(wanted.source, general_architectures[0]), general_architectures)
-                 : cuda::compile_key(wanted.source, wanted.architecture);
+  const std::string key = is_general ? formatted("{} {}", cuda::compile_key(wanted.source, general_architectures[0]),
+                                                 joined(general_architectures, " "))
+                                     : cuda::compile_key(wanted.source, wanted.architecture);
   const std::string stem = formatted("{:016x}", std::hash<std::string>{}(key));
   std::string name = stem + ".fatbin";
   if (fs::exists(name)) return name;

@@ -22,4 +22,5 @@ def test_it_takes_every_file_without_a_warning(build, run):
     assert len(commands) > 20
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         runs = pool.map(lambda words: run(*COMPILER, "-fsyntax-only", *words, check=False), commands.values())
-        assert "".join(done.stderr for done in runs) == ""
+        complaints = "".join(done.stderr for done in runs)
+    assert not complaints, complaints

@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(Boost CONFIG REQUIRED COMPONENTS context)
+find_package(Boost CONFIG QUIET COMPONENTS context)
 find_library(FFTW_LONG_DOUBLE NAMES libfftw3l.a fftw3l REQUIRED)
 include(GoogleTest)
 
@@ -29,25 +29,17 @@ fusefft_add_test_folders(fusefft_suite suite)
 fusefft_add_tests(fusefft-tests unit)
 target_link_libraries(fusefft-tests PRIVATE fusefft_suite fusefft_shapes)
 
-fusefft_add_tests(fusefft-emulator-tests emulator)
-file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/emulator/kernels/intrinsics.hpp intrinsics_digest)
-set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS emulator/kernels/intrinsics.hpp)
-target_compile_definitions(fusefft-emulator-tests PRIVATE
-  EMULATOR_COMPILER="${CMAKE_CXX_COMPILER}" EMULATOR_DIGEST="${intrinsics_digest}"
-  EMULATOR_CACHE="${CMAKE_CURRENT_BINARY_DIR}/emulated-kernels")
-set_property(SOURCE emulator/grid.cpp PROPERTY COMPILE_OPTIONS -O2)
-target_link_libraries(fusefft-emulator-tests PRIVATE fusefft_suite Boost::context)
-target_link_options(fusefft-emulator-tests PRIVATE -fsanitize=address)
+if(Boost_FOUND)
+  add_subdirectory(emulator)
+else()
+  message(STATUS "FuseFFT: leaving out the tests on the emulator, without Boost.Context")
+endif()
 
 if(with_cuda)
   fusefft_add_tests(fusefft-cuda-tests cuda)
   target_link_libraries(fusefft-cuda-tests PRIVATE fusefft_suite CUDA::cudart_static)
   # These measure the GPU's memory, or take all of it.
   gtest_discover_tests(fusefft-cuda-tests DISCOVERY_MODE PRE_TEST TEST_FILTER Huge.*:Soak.* PROPERTIES RUN_SERIAL ON)
-
-  fusefft_add_folders(fusefft-emulator-tests emulated_drop_in)
-  target_sources(fusefft-emulator-tests PRIVATE cufft/descriptors_test.cpp)
-  target_link_libraries(fusefft-emulator-tests PRIVATE fusefft_cufft_objects)
 
   add_subdirectory(fuzz)
   add_subdirectory(mock_driver)

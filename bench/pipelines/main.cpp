@@ -98,7 +98,7 @@ int main(int count, char** words) try {
   int status = 0;
   for (const Task& task : tasks_for(bench.arrays())) {
     try {
-      if (task.name.find(only) != std::string::npos) bench.run(task);
+      if (task.name.contains(only)) bench.run(task);
     } catch (const std::runtime_error& error) {
       fusefft::print("{:<28}FAILED: {}\n", task.name, error.what());
       status = 1;

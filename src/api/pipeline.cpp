@@ -38,7 +38,7 @@ bool has_code(const Operand& operand) { return operand.staging.stages.format == 
 
 bool includes_header(std::string source) {
   std::erase_if(source, [](char letter) { return letter == ' ' || letter == '\t'; });
-  return ("\n" + source).find("\n#include") != std::string::npos;
+  return ("\n" + source).contains("\n#include");
 }
 
 void check_code(const Operand& operand, Device device) {

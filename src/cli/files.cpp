@@ -72,8 +72,10 @@ void replace_file(const fs::path& path, const std::function<void(const fs::path&
     stop("cannot write {}: it is a link to {}, whose name says another format.", path.string(), target.string());
   }
   // A long result is on disk for a while, and should be as private as the file that it replaces.
-  const Draft draft(
-      target, fs::exists(old) ? old.permissions() | fs::perms::owner_read | fs::perms::owner_write : fs::perms{0666});
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): a mask
+  const fs::perms usual{0666};
+  const Draft draft(target,
+                    fs::exists(old) ? old.permissions() | fs::perms::owner_read | fs::perms::owner_write : usual);
   write(draft.path);
   if (fs::exists(old)) fs::permissions(draft.path, old.permissions());
   if (std::rename(draft.path.c_str(), target.c_str()) != 0) stop_writing(path);

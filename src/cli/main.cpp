@@ -6,10 +6,10 @@
 #include <fusefft/fusefft.hpp>
 
 #include "cli/cache.hpp"
-#include "cli/convolve.hpp"
 #include "cli/parse.hpp"
 #include "cli/run_program.hpp"
-#include "cli/spectrogram.hpp"
+#include "cli/signals/convolve.hpp"
+#include "cli/signals/spectrogram.hpp"
 #include "cli/transform_file.hpp"
 #include "support/text.hpp"
 

@@ -36,7 +36,7 @@ int run_on_drop_in(std::vector<std::string> command) {
   }
   // Only a preloaded library wins over the copies that Python wheels open by path. What is preloaded already stays
   // first, as sanitizers require. That list is split at spaces too, but the search path is not.
-  const bool has_space = folder.find(' ') != std::string::npos;
+  const bool has_space = folder.contains(' ');
   if (has_space) append("LD_LIBRARY_PATH", folder);
   append("LD_PRELOAD", has_space ? library.filename() : library);
 

@@ -52,7 +52,9 @@ Fields fields_of(std::string_view line) {
   for (const int matches : {2, 1}) {
     std::string label;
     for (auto field = fields.begin(); fields.end() - field > 1; ++field) {
-      if (kinds_by_name.contains(field[0]) + (field[1] == "f16" || precisions_by_name.contains(field[1])) == matches) {
+      const std::array known{kinds_by_name.contains(field[0]),
+                             field[1] == "f16" || precisions_by_name.contains(field[1])};
+      if (std::ranges::count(known, true) == matches) {
         fields.insert(fields.erase(fields.begin(), field), label);
         return fields;
       }

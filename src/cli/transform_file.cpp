@@ -18,7 +18,7 @@ std::vector<int> chosen_axes(const FileRequest& request, const Shape& shape) {
   std::vector<int> axes = request.axes;
   if (axes.empty()) {
     axes.resize(rank);
-    std::iota(axes.begin(), axes.end(), 0);
+    std::ranges::iota(axes, 0);
   }
   for (int& axis : axes) {
     if (axis < -rank || axis >= rank) {

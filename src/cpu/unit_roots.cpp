@@ -7,7 +7,7 @@
 namespace fusefft::cpu {
 
 UnitRoots::UnitRoots(std::int64_t count)
-    : count_(count), fine_bits_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count))) / 2) {
+    : count_(count), fine_bits_(std::bit_width(static_cast<std::uint64_t>(count)) / 2) {
   const auto root = [&](std::int64_t k) {
     const long double angle = -2 * std::numbers::pi_v<long double> * k / count;
     return kernel::Complex<long double>{std::cos(angle), std::sin(angle)};

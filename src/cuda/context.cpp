@@ -11,7 +11,7 @@ namespace {
 template <class Action>
 struct AtExit {
   Action action;
-  ~AtExit() { action(); }
+  ~AtExit() { action(); }  // NOLINT(bugprone-exception-escape): the driver is loaded by now
 };
 
 CUcontext current_context() {

@@ -46,7 +46,7 @@ void cache_kernel(const gpu::KernelSource& source, int architecture) { keep_imag
 
 void enter_gpu(int ordinal) { check(driver().cuCtxPushCurrent(way_into(primary_context(ordinal))), "select a GPU"); }
 
-void leave_gpu() noexcept {
+void leave_gpu() noexcept {  // NOLINT(bugprone-exception-escape): the driver is loaded by now
   CUcontext popped = nullptr;
   driver().cuCtxPopCurrent(&popped);
 }

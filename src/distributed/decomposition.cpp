@@ -9,7 +9,7 @@ namespace fusefft::distributed {
 
 Order natural_order(std::size_t rank) {
   Order order(rank);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   return order;
 }
 

@@ -28,7 +28,7 @@ Order order_for_pencils(const Cut& from, const Cut& to) {
 void choose_stores(std::vector<Stage>& stages, std::optional<Store> last_source) {
   for (std::size_t number = 1; number < stages.size(); ++number)
     stages[number].source = other(stages[number - 1].source);
-  if (last_source.value_or(stages.back().source) == stages.back().source) return;
+  if (!last_source || *last_source == stages.back().source) return;
   stages.back().source = *last_source;
   stages[stages.size() - 2].overlaps = false;
 }

@@ -88,7 +88,7 @@ bool may_write(std::size_t bytes) {
 }  // namespace
 
 fs::path DiskCache::default_folder() {
-  if (const std::string named = environment("FUSEFFT_CACHE_DIR"); !named.empty()) return named;
+  if (std::string named = environment("FUSEFFT_CACHE_DIR"); !named.empty()) return named;
   if (const fs::path base = environment("XDG_CACHE_HOME"); base.is_absolute()) return base / "fusefft";
   if (const fs::path home = environment("HOME"); home.is_absolute()) return home / ".cache" / "fusefft";
   return {};

@@ -20,7 +20,7 @@ using planner::Sweep;
 using planner::Trip;
 
 kernel::Divisor divisor_of(std::int64_t length) {
-  const int shift = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length - 1))) - 1;
+  const int shift = std::bit_width(static_cast<std::uint64_t>(length - 1)) - 1;
   const __uint128_t power = __uint128_t{1} << (64 + shift);
   return {.multiplier = static_cast<std::uint64_t>((power + length - 1) / length), .shift = shift};
 }

@@ -6,6 +6,7 @@
 #define FUSEFFT_KERNEL(threads, resident_blocks) extern "C" __global__ __launch_bounds__(threads, resident_blocks) void
 #define FUSEFFT_BY_VALUE(Type) const __grid_constant__ Type  // so that references to an argument do not copy it
 
+// NOLINTBEGIN(bugprone-branch-clone,bugprone-dynamic-static-initializers): it sees neither assembly nor __shared__
 namespace fusefft::kernel {
 
 /// Opaque to the compiler, which would otherwise keep one step's addresses and twiddles in registers for a later one.
@@ -193,3 +194,4 @@ FUSEFFT_INLINE void wait_for_previous_kernel() {
 }
 
 }  // namespace fusefft::kernel
+// NOLINTEND(bugprone-branch-clone,bugprone-dynamic-static-initializers)

@@ -43,7 +43,7 @@ struct FirstMember {
 
 template <class View, class Held>
 constexpr bool agrees() {
-  if constexpr (is_among<Held, void> || is_among<View, void, char>) {
+  if constexpr (is_among<Held, void> || is_among<View, void, char>) {  // NOLINT(bugprone-branch-clone)
     return true;
   } else if constexpr (is_number<View>) {
     return reads<View, Held>;

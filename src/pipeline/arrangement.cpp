@@ -71,7 +71,7 @@ Arrangement arrange(const Convolution& given) {
   check_sizes(given);
   Shape result = output_batch(given);
   std::vector<std::size_t> order(given.signal.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   for (const std::size_t axis : order) result.push_back(result_length(given, axis));
   const auto mixing = std::ranges::stable_partition(order, [&](std::size_t axis) { return given.filter[axis] == 1; });
   const std::size_t moved = order.size() - std::max<std::size_t>(mixing.size(), 1);

@@ -130,7 +130,7 @@ Shape broadcast_strides(const Shape& shape, const Shape& target) {
 Operand plain_operand(Slot slot, const Shape& shape, bool is_real, Precision precision) {
   check_lengths(shape, is_holding(slot) ? "work" : "data", 0);
   Shape numbers(shape.size());
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::iota(numbers, 0);
   return {.slot = slot,
           .shape = shape,
           .strides = broadcast_strides(shape, shape),

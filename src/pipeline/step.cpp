@@ -87,7 +87,7 @@ class Connection {
   /// Gives each coordinate its bits, in the order that memory nests them, since the planner goes by that.
   std::vector<kernel::Field> lay_out_fields() {
     std::vector<int> order(coordinates_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::erase_if(order, [&](int number) {
       return coordinates_[number].length == 1 || std::ranges::none_of(view_.walks, [&](const Walk& walk) {
                return walk.point == number || walk.frame == number;
@@ -111,7 +111,7 @@ class Connection {
       const std::int64_t count = (strides_[number] >> field->shift) * coordinates_[number].length;
       // The way to the mirror of a bin passes through the index N.
       const bool has_mirrors = halved_ != no_coordinate && role == Role::transformed;
-      field->bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(has_mirrors ? count : count - 1)));
+      field->bits = std::bit_width(static_cast<std::uint64_t>(has_mirrors ? count : count - 1));
       // Then batches of any size share a kernel.
       if (place + 1 == order.size() && role == Role::batch) field->bits = std::max(field->bits, 58 - field->shift);
     }

@@ -47,7 +47,7 @@ std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& 
                      {whole.length / width, width * whole.input_stride, width * whole.output_stride});
   }
   std::vector<std::size_t> entry_axes(transform.batch.size() + 1);
-  std::iota(entry_axes.begin(), entry_axes.end(), 0);
+  std::ranges::iota(entry_axes, 0);
   std::optional<Sweep> sweep = sweep_as_chain(jobs, entry_axes, gpu, scratch_bytes);
   if (!sweep || !rest) return std::nullopt;
   sweep->trips.insert(to_real ? sweep->trips.begin() : sweep->trips.end(), rest->trips.front());

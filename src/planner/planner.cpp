@@ -79,7 +79,7 @@ std::optional<Recipe> choose_recipe(const Succession& succession, const GpuModel
   if (!first || !second) return std::nullopt;
   second->from = Role::target;
   std::vector<std::size_t> entry_axes(succession.shared_axes);
-  std::iota(entry_axes.begin(), entry_axes.end(), 0);
+  std::ranges::iota(entry_axes, 0);
   std::optional<Sweep> sweep = sweep_as_chain({*first, *second}, entry_axes, gpu, 0);
   if (!sweep) return std::nullopt;
   sweep->scales = true;

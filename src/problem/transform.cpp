@@ -32,7 +32,7 @@ std::vector<Axis> complex_axes(const Transform& transform) {
 
 std::vector<std::int64_t> packed_strides(std::span<const Axis> axes) {
   std::vector<std::size_t> order(axes.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t axis) { return std::abs(axes[axis].output_stride); });
   std::vector<std::int64_t> strides(axes.size());
   std::int64_t stride = 1;

@@ -8,6 +8,7 @@
 
 #include "cufft/fixture.hpp"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a name
 #define DRIVER(name) driver_function<decltype(&name)>(#name)
 
 namespace fusefft::test {

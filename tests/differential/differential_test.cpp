@@ -244,7 +244,7 @@ TEST(DifferentialPlans, ReachEveryRule) {
     if (count % plans_per_seed == 0) maker = RequestMaker(count / plans_per_seed);
     const Trial trial = maker.next().trial;
     const std::string text = explain(Problem::strided(trial.kind, trial.precision, trial.layout), {}, "H100");
-    std::erase_if(missing, [&](const std::string& words) { return text.find(words) != std::string::npos; });
+    std::erase_if(missing, [&](const std::string& words) { return text.contains(words); });
   }
   EXPECT_TRUE(missing.empty()) << joined(missing, ", ");
 }

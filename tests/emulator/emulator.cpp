@@ -96,6 +96,7 @@ class EmulatedKernel final : public gpu::Kernel {
 
 /// Launches are synchronous, so there is nothing to wait for.
 class NoFence final : public gpu::Fence {
+ public:
   void pass(Stream /*stream*/, const std::function<void()>& enqueue) override { enqueue(); }
   bool is_passed() const override { return true; }
 };

@@ -96,7 +96,7 @@ CUresult note(const auto& entry) {
 
 template <class Value>
 CUresult answer(Value* place, std::type_identity_t<Value> value) {
-  *place = value;
+  *place = std::move(value);
   return CUDA_SUCCESS;
 }
 

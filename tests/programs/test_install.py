@@ -79,16 +79,17 @@ def test_the_drop_in_shadows_nothing(prefix):
     assert not list((prefix / "lib").glob("libcufft*"))
 
 
-def test_builds_without_cuda_or_mpi(run, tmp_path):
+def test_builds_without_cuda_mpi_or_libsndfile(run, tmp_path):
     options = ["-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON", "-DFUSEFFT_BUILD_TESTS=OFF", "-DCMAKE_BUILD_TYPE=None"]
     # FindMPI then fails as it does where none is installed, which still defines its targets.
-    options += ["-DMPI_SKIP_GUESSING=ON", "-DMPI_SKIP_COMPILER_WRAPPER=ON"]
+    options += ["-DMPI_SKIP_GUESSING=ON", "-DMPI_SKIP_COMPILER_WRAPPER=ON", "-DFUSEFFT_SNDFILE_HEADERS=OFF"]
     run("cmake", "-S", ROOT, "-B", tmp_path, "-Werror=dev", "-Werror=deprecated", *options)
     run("cmake", "--build", tmp_path, "--parallel", os.cpu_count())
     text = run(tmp_path / "bin/fusefft", "doctor").stdout
     assert "built without CUDA" in text
     assert "on the CPU by default" in text
     assert not list(tmp_path.rglob("libfusefft_mpi*"))
+    assert "libsndfile" in run(tmp_path / "bin/fusefft", "spectrogram", "a.wav", "-o", "a.png", check=False).stderr
 
 
 @pytest.mark.parametrize("name", ["avx2", "avx512"])

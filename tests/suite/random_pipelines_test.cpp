@@ -136,7 +136,7 @@ class OperationMaker {
   /// Nested in a random order, with random gaps and signs.
   Shape strides_for(const Shape& shape) {
     std::vector<std::size_t> order(shape.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::shuffle(order, random_);
     Shape strides(shape.size());
     std::int64_t next = pick({1, 1, 2});

@@ -41,7 +41,7 @@ class TrialMaker {
   /// Nests the axes in a random order, with random gaps and signs.
   void nest(std::vector<Axis>& axes, std::int64_t Axis::* stride, int halved_axis, int innermost) {
     std::vector<int> order(axes.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::shuffle(order, random_);
     if (innermost >= 0) std::iter_swap(order.begin(), std::ranges::find(order, innermost));
     std::int64_t next = innermost >= 0 ? 1 : pick({1, 1, 2});

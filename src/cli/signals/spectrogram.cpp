@@ -1,4 +1,4 @@
-#include "cli/spectrogram.hpp"
+#include "cli/signals/spectrogram.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 
 #include <fusefft/fusefft.hpp>
 
-#include "cli/heat_map.hpp"
-#include "cli/progress.hpp"
-#include "cli/signal_file.hpp"
+#include "cli/signals/heat_map.hpp"
+#include "cli/signals/progress.hpp"
+#include "cli/signals/signal_file.hpp"
 
 namespace fusefft::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/file_bytes.hpp"
-#include "cli/sndfile_api.hpp"
+#include "cli/signals/file_bytes.hpp"
+#include "cli/signals/sndfile_api.hpp"
 
 namespace fusefft::cli {
 

@@ -1,13 +1,13 @@
 // The filter is held whole. The signal slides through a window along its first axis, and each position of that gives
 // the rows of the result for which it has all samples.
-#include "cli/convolve.hpp"
+#include "cli/signals/convolve.hpp"
 
 #include <cstdlib>
 
 #include <fusefft/fusefft.hpp>
 
-#include "cli/progress.hpp"
-#include "cli/signal_file.hpp"
+#include "cli/signals/progress.hpp"
+#include "cli/signals/signal_file.hpp"
 #include "support/text.hpp"
 
 namespace fusefft::cli {
@@ -22,6 +22,32 @@ Part part_for(Mode mode, std::int64_t samples, std::int64_t taps) {
   return {.length = samples + taps - 1};
 }
 
+/// For audio, and for an array that goes with audio.
+void convolve_each_channel(Convolution& whole, const SignalFile& signal, const SignalFile& filter, const auto& refuse) {
+  if (signal.rate() && filter.rate() && signal.rate() != filter.rate()) {
+    refuse(formatted("their rates are {} and {} Hz. Resample one of them.", signal.rate().value_or(0),
+                     filter.rate().value_or(0)));
+  }
+  if (whole.signal.size() > 2 || whole.filter.size() > 2) refuse("audio goes with samples, or samples by channels.");
+  for (const SignalFile* file : {&signal, &filter}) {
+    if (!file->rate() && file->shape().back() > file->shape().front())
+      refuse("an array that goes with audio is samples by channels. Transpose it.");
+  }
+  const std::int64_t signals = product(whole.signal) / whole.signal.front();
+  const std::int64_t filters = product(whole.filter) / whole.filter.front();
+  if (signals != filters && signals != 1 && filters != 1)
+    refuse("they need as many channels, or one of them just one.");
+  if (are_in_different_orders(signal.speakers(), filter.speakers()))
+    refuse("they have their speakers in different orders. Convert one of them to the other's format.");
+  whole.signal.resize(1);
+  whole.filter.resize(1);
+  whole.signal_batch = {signals};
+  whole.filter_batch = {filters};
+  whole.load.strides = {1, signals};
+  whole.filter_load.strides = {1, filters};
+  whole.store.strides = {1, std::max(signals, filters)};
+}
+
 /// The convolution of the whole files. Where there is audio, the second axis is channels, which are convolved apart.
 Convolution convolution_of(const ConvolveRequest& request, const SignalFile& signal, const SignalFile& filter) {
   Convolution whole{.is_complex = signal.is_complex() || filter.is_complex(),
@@ -33,30 +59,7 @@ Convolution convolution_of(const ConvolveRequest& request, const SignalFile& sig
     stop("cannot convolve {}, of ({}), with {}, of ({}): {}", request.signal, joined(signal.shape(), ", "),
          request.filter, joined(filter.shape(), ", "), reason);
   };
-  if (signal.rate() && filter.rate() && signal.rate() != filter.rate()) {
-    refuse(formatted("their rates are {} and {} Hz. Resample one of them.", signal.rate().value_or(0),
-                     filter.rate().value_or(0)));
-  }
-  if (signal.rate() || filter.rate()) {
-    if (whole.signal.size() > 2 || whole.filter.size() > 2) refuse("audio goes with samples, or samples by channels.");
-    for (const SignalFile* file : {&signal, &filter}) {
-      if (!file->rate() && file->shape().back() > file->shape().front())
-        refuse("an array that goes with audio is samples by channels. Transpose it.");
-    }
-    const std::int64_t signals = product(whole.signal) / whole.signal.front();
-    const std::int64_t filters = product(whole.filter) / whole.filter.front();
-    if (signals != filters && signals != 1 && filters != 1)
-      refuse("they need as many channels, or one of them just one.");
-    if (are_in_different_orders(signal.speakers(), filter.speakers()))
-      refuse("they have their speakers in different orders. Convert one of them to the other's format.");
-    whole.signal.resize(1);
-    whole.filter.resize(1);
-    whole.signal_batch = {signals};
-    whole.filter_batch = {filters};
-    whole.load.strides = {1, signals};
-    whole.filter_load.strides = {1, filters};
-    whole.store.strides = {1, std::max(signals, filters)};
-  }
+  if (signal.rate() || filter.rate()) convolve_each_channel(whole, signal, filter, refuse);
   if (whole.signal.size() != whole.filter.size())
     refuse("they need as many axes. Give the filter a length of 1 on the others.");
   const auto is_longer_somewhere = [](const Shape& a, const Shape& b) {

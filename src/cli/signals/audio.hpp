@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "cli/audio_extent.hpp"
 #include "cli/npy.hpp"
-#include "cli/speakers.hpp"
+#include "cli/signals/audio_extent.hpp"
+#include "cli/signals/speakers.hpp"
 
 namespace fusefft::cli {
 

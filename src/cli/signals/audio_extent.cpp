@@ -1,4 +1,4 @@
-#include "cli/audio_extent.hpp"
+#include "cli/signals/audio_extent.hpp"
 
 #include <algorithm>
 #include <array>
@@ -35,7 +35,7 @@ bool is_trailer(const FileBytes& bytes, std::int64_t offset) {
   constexpr int longest_padding = 1 << 16;
   const std::string rest = bytes.at(offset, longest_padding + 1);
   if (rest.size() < widest_alignment) return true;
-  if (rest.size() <= longest_padding && rest.find_first_not_of(rest.back(), 1) == rest.npos) return true;
+  if (rest.size() <= longest_padding && rest.find_first_not_of(rest.back(), 1) == std::string_view::npos) return true;
   for (int skipped = 0; skipped < widest_alignment; ++skipped) {
     const std::string name = rest.substr(skipped, 4);
     if (name == bytes.at(0, 4)) stop_at_second_recording();

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "cli/audio.hpp"
 #include "cli/files.hpp"
 #include "cli/npy.hpp"
+#include "cli/signals/audio.hpp"
 
 namespace fusefft::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/heat_map.hpp"
+#include "cli/signals/heat_map.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "cli/file_bytes.hpp"
+#include "cli/signals/file_bytes.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "cli/speakers.hpp"
+#include "cli/signals/speakers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -83,7 +83,7 @@ Speakers flac_speakers(const FileBytes& bytes, int channels) {
   std::string text = bytes.at(block.start, block.size);
   std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
   const std::size_t field = text.find(flac_mask_field);
-  if (field == text.npos) return speakers_in_mask(flac_masks.at(channels));
+  if (field == std::string_view::npos) return speakers_in_mask(flac_masks.at(channels));
   const std::int64_t length = bytes.number(block.start + field - 4, 4, std::endian::little);
   return speakers_in_mask(
       std::strtoll(text.substr(field, length).erase(0, flac_mask_field.size()).c_str(), nullptr, 16));
@@ -223,7 +223,7 @@ bool are_in_different_orders(const Speakers& some, const Speakers& others) {
 
 SpeakerWriter::SpeakerWriter(SNDFILE* file, const SF_INFO& info, const Speakers& speakers)
     : order_(speakers.size()), container_(container_of(info)) {
-  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::iota(order_, 0);
   std::uint32_t mask = 0;
   for (const int speaker : speakers) mask |= bit_of(speaker) == no_bit ? 0 : 1U << bit_of(speaker);
   const bool is_mono_or_stereo =

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "cli/file_bytes.hpp"
-#include "cli/sndfile_api.hpp"
+#include "cli/signals/file_bytes.hpp"
+#include "cli/signals/sndfile_api.hpp"
 
 namespace fusefft::cli {
 

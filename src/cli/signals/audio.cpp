@@ -1,4 +1,4 @@
-#include "cli/audio.hpp"
+#include "cli/signals/audio.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -41,7 +41,8 @@ class ExcerptReader {
   sf_count_t size() const { return excerpt_.end - excerpt_.start; }
 
   sf_count_t seek(sf_count_t offset, int origin) {
-    position_ = offset + (origin == SEEK_CUR ? position_ : origin == SEEK_END ? size() : 0);
+    if (origin != SEEK_CUR) position_ = origin == SEEK_END ? size() : 0;
+    position_ += offset;
     // The MPEG decoder guesses a length from the size and the first frame's bit rate, and libsndfile stops there.
     // Bit rates differ by less than this factor, so the guess becomes one that it never reaches.
     constexpr int overstatement = 128;

@@ -1,5 +1,7 @@
 #include "cli/shapes.hpp"
 
+#include <algorithm>
+#include <array>
 #include <fstream>
 #include <ranges>
 #include <stdexcept>

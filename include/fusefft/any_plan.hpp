@@ -31,7 +31,7 @@ struct Options {
   int threads = 0;
   Effort effort = Effort::automatic;
   /// On the GPU, shares the plan's own work area with other such plans. An execution adds to that pool, up to a bound,
-  /// when it would otherwise wait for another stream.
+  /// when it would otherwise wait for another stream. A `Relay` of such a plan must not execute another.
   bool shares_work_area = false;
 };
 

@@ -20,6 +20,7 @@ struct Box {
   }
 
   bool operator==(const Box& other) const { return start == other.start && end == other.end; }
+  bool operator!=(const Box& other) const { return !(*this == other); }
 };
 
 }  // namespace fusefft

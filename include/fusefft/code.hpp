@@ -32,6 +32,7 @@ struct Parameter {
   constexpr bool operator==(const Parameter& other) const {
     return type == other.type && is_pointer == other.is_pointer && offset == other.offset;
   }
+  constexpr bool operator!=(const Parameter& other) const { return !(*this == other); }
 };
 
 namespace detail {

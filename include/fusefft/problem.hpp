@@ -22,6 +22,7 @@ struct Axis {
   constexpr bool operator==(const Axis& other) const {
     return length == other.length && input_stride == other.input_stride && output_stride == other.output_stride;
   }
+  constexpr bool operator!=(const Axis& other) const { return !(*this == other); }
 };
 
 /// Where every element lies, relative to the pointers given at execution.
@@ -34,6 +35,7 @@ struct Layout {
   std::vector<Axis> batch = {};
 
   bool operator==(const Layout& other) const { return axes == other.axes && batch == other.batch; }
+  bool operator!=(const Layout& other) const { return !(*this == other); }
 };
 
 /// What to compute. A plan serves each placement that has a layout; leaving one out may shrink the work area.

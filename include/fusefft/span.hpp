@@ -26,6 +26,8 @@ class Span {
   constexpr bool empty() const { return size_ == 0; }
   constexpr T* begin() const { return data_; }
   constexpr T* end() const { return data_ + size_; }
+  constexpr T& front() const { return data_[0]; }
+  constexpr T& back() const { return data_[size_ - 1]; }
   constexpr T& operator[](std::size_t index) const { return data_[index]; }
 
  private:

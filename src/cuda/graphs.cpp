@@ -14,10 +14,11 @@ Graph attach_to(CUgraph graph) {
   auto owner = std::make_unique<Graph>(token);
   const auto let_go = [](void* held) { delete static_cast<Graph*>(held); };
   CUuserObject object = nullptr;
-  constexpr std::string_view action = "tie memory to a graph";
-  check(driver().cuUserObjectCreate(&object, owner.get(), let_go, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC), action);
+  check(driver().cuUserObjectCreate(&object, owner.get(), let_go, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC),
+        "tie memory to a graph");
   owner.release();  // NOLINT(bugprone-unused-return-value): the object has it now
-  check(driver().cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE), action);
+  // If a graph takes no objects, this one is never destroyed, which costs only memory.
+  driver().cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
   return token;
 }
 

@@ -4,9 +4,9 @@
 
 #include <nvJitLink.h>
 
-#include "cuda/exit_guard.hpp"
 #include "cuda/nvrtc.hpp"
 #include "cuda/toolkit.hpp"
+#include "support/exit_guard.hpp"
 #include "support/library.hpp"
 
 /// The header's functions are wrappers. The library has them under the name of each release so far.

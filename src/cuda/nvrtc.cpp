@@ -6,9 +6,9 @@
 
 #include <nvrtc.h>
 
-#include "cuda/exit_guard.hpp"
 #include "cuda/toolkit.hpp"
 #include "gpu/kernel_source.hpp"
+#include "support/exit_guard.hpp"
 #include "support/library.hpp"
 
 namespace fusefft::cuda {
@@ -134,7 +134,7 @@ std::string compile_key(const gpu::KernelSource& source, int architecture) {
 }
 
 std::string_view lack_of_nvrtc() {
-  if (is_exiting()) return "the process is exiting";
+  if (ExitGuard::are_compilers_gone) return "the process is exiting";
   static const std::string* const lack = new std::string([]() -> std::string {  // never destroyed, as above
     try {
       nvrtc();

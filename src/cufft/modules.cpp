@@ -34,8 +34,9 @@ struct FatbinWrapper {
 using Fatbins = std::map<const std::byte*, std::vector<const std::byte*>>;
 
 bool is_nvidias(const std::filesystem::path& library) {
-  constexpr std::array stems{"libcublas",   "libcudnn", "libcufft", "libcurand", "libcusolver", "libcusparse",
-                             "libcutensor", "libnccl",  "libnpp",   "libnvjpeg", "libnvshmem"};
+  constexpr std::array stems{"libcuda.so",  "libcudadebugger", "libcudart", "libnvidia-", "libnvJitLink", "libnvrtc",
+                             "libcublas",   "libcudnn",        "libcufft",  "libcurand",  "libcusolver",  "libcusparse",
+                             "libcutensor", "libnccl",         "libnpp",    "libnvjpeg",  "libnvshmem"};
   return std::ranges::any_of(stems, [&](const char* stem) { return library.filename().string().starts_with(stem); });
 }
 
@@ -46,7 +47,8 @@ void add_fatbins(const dl_phdr_info& object, Fatbins& fatbins) {
     if (header.p_type != PT_LOAD || (header.p_flags & PF_R) == 0) continue;
     segments.emplace_back(std::bit_cast<const std::byte*>(object.dlpi_addr + header.p_vaddr), header.p_memsz);
     // A wrapper has pointers, which the loader writes unless the program has a fixed address.
-    if ((header.p_flags & PF_W) != 0 || object.dlpi_addr == 0) searched.push_back(segments.back().first(header.p_filesz));
+    if ((header.p_flags & PF_W) != 0 || object.dlpi_addr == 0)
+      searched.push_back(segments.back().first(header.p_filesz));
   }
   const auto holds = [&](const void* address) {
     return std::ranges::any_of(segments, [&](std::span<const std::byte> segment) {

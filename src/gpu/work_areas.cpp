@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <bit>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include <fusefft/error.hpp>
 
 namespace fusefft::gpu {
+namespace {
+
+/// Up to this, sizes are rounded up so that plans can share. A pool grows to about twice as much.
+constexpr std::size_t largest_rounded_bytes = std::size_t{256} << 20;
+
+}  // namespace
 
 /// Memory, and the fence behind which its executions follow each other.
 class Area {
  public:
-  Area(Device& device, std::size_t size) : bytes(size), memory_(device.allocate(size)), fence_(device.make_fence()) {}
+  Area(Device& device, std::size_t bytes) : memory_(device.allocate(bytes)), fence_(device.make_fence()) {}
 
   void run(const Executor& executor, Call call) {
     const std::scoped_lock lock(enqueueing_);
@@ -25,11 +32,14 @@ class Area {
     return lock && fence_->is_passed();
   }
 
-  /// For a graph other than the one that had it.
-  void start_afresh(Device& device) { fence_ = device.make_fence(); }
+  void give_to(const Graph& next, Device& device) {
+    fence_ = device.make_fence();
+    graph = next;
+  }
 
-  const std::size_t bytes;
-  Stream last_stream = nullptr;  ///< Only a hint, since it is the fence that keeps the order.
+  /// Only a hint, since it is the fence that keeps the order. One handle may name a different stream on each thread.
+  std::pair<Stream, std::thread::id> last_user;
+  std::weak_ptr<const void> graph;
 
  private:
   std::shared_ptr<void> memory_;
@@ -37,37 +47,33 @@ class Area {
   std::mutex enqueueing_;
 };
 
-namespace {
-
-/// Up to this, sizes are rounded up so that plans can share. A pool grows to about twice as much.
-constexpr std::size_t largest_rounded_bytes = std::size_t{256} << 20;
-
-}  // namespace
-
 class WorkAreas::Pool final : public WorkArea {
  public:
   Pool(WorkAreas& owner, std::size_t bytes, std::size_t most_areas)
-      : owner_(owner), bytes_(bytes), most_areas_(most_areas), areas_{std::make_shared<Area>(owner.device_, bytes)} {}
+      : owner_(owner), bytes_(bytes), most_areas_(most_areas), areas_{new_area()} {}
 
   void run(const Executor& executor, const Call& call) override {
     const Graph graph = owner_.device_.graph_on(call.stream);
-    (graph ? owner_.area_for(graph, call.stream, bytes_) : area_on(call.stream))->run(executor, call);
+    const std::pair user(call.stream, std::this_thread::get_id());
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<Area> area = graph ? area_in(graph, user) : area_for(user);
+    area->last_user = user;
+    lock.unlock();
+    area->run(executor, call);
   }
 
  private:
-  std::shared_ptr<Area> area_on(Stream stream) {
-    const std::scoped_lock lock(mutex_);
-    if (most_areas_ == 1 && areas_.size() == 1) return areas_.front();
-    auto found = std::ranges::find(areas_, stream, &Area::last_stream);
-    if (found == areas_.end()) found = std::ranges::find_if(areas_, &Area::is_idle);
-    const std::shared_ptr<Area> area = found != areas_.end() ? *found : another_area();
-    area->last_stream = stream;
-    return area;
-  }
+  using User = decltype(Area::last_user);
 
-  std::shared_ptr<Area> another_area() {
+  std::shared_ptr<Area> new_area() const { return std::make_shared<Area>(owner_.device_, bytes_); }
+
+  std::shared_ptr<Area> area_for(const User& user) {
+    if (most_areas_ == 1) return areas_.front();
+    auto found = std::ranges::find(areas_, user, &Area::last_user);
+    if (found == areas_.end()) found = std::ranges::find_if(areas_, &Area::is_idle);
+    if (found != areas_.end()) return *found;
     try {
-      if (areas_.size() < most_areas_) return areas_.emplace_back(std::make_shared<Area>(owner_.device_, bytes_));
+      if (areas_.size() < most_areas_) return areas_.emplace_back(new_area());
     } catch (const Error& error) {
       if (error.code() != ErrorCode::out_of_memory) throw;
       most_areas_ = areas_.size();
@@ -76,11 +82,24 @@ class WorkAreas::Pool final : public WorkArea {
     return areas_.back();
   }
 
+  /// It stays with the pool after the graph is gone, since a program may have copied that graph's kernel arguments.
+  std::shared_ptr<Area> area_in(const Graph& graph, const User& user) {
+    for (const std::shared_ptr<Area>& area : graph_areas_) {
+      if (area->graph.lock() == graph && area->last_user == user) return area;
+    }
+    const auto unused = std::ranges::find_if(graph_areas_, [](const auto& area) { return area->graph.expired(); });
+    std::shared_ptr<Area> area = unused != graph_areas_.end() ? *unused : graph_areas_.emplace_back(new_area());
+    area->give_to(graph, owner_.device_);
+    owner_.keep_for(graph, area);
+    return area;
+  }
+
   WorkAreas& owner_;
   std::size_t bytes_;
   std::size_t most_areas_;
   std::mutex mutex_;
   std::vector<std::shared_ptr<Area>> areas_;
+  std::vector<std::shared_ptr<Area>> graph_areas_;
 };
 
 std::shared_ptr<WorkArea> WorkAreas::make_own(std::size_t bytes) { return std::make_shared<Pool>(*this, bytes, 1); }
@@ -89,27 +108,6 @@ std::shared_ptr<WorkArea> WorkAreas::find_shared(std::size_t bytes) {
   if (bytes < largest_rounded_bytes) bytes = std::bit_ceil(bytes);
   const std::size_t most_areas = std::clamp<std::size_t>(2 * largest_rounded_bytes / bytes, 2, 64);
   return shared_.get(std::to_string(bytes), [&] { return std::make_shared<Pool>(*this, bytes, most_areas); });
-}
-
-std::shared_ptr<Area> WorkAreas::area_for(const Graph& graph, Stream stream, std::size_t bytes) {
-  std::unique_lock lock(mutex_);
-  // An area that has a second owner is in use by an execution that is being enqueued, which may contain this one.
-  const auto fits = [&](const GraphArea& each) { return each.area->bytes >= bytes && each.area.use_count() == 1; };
-  for (const GraphArea& each : graph_areas_) {
-    if (fits(each) && each.graph.lock() == graph && each.area->last_stream == stream) return each.area;
-  }
-  auto found = std::ranges::find_if(graph_areas_, [&](const auto& each) { return each.graph.expired() && fits(each); });
-  if (found == graph_areas_.end()) {
-    lock.unlock();  // if memory is short, allocating calls `release_unused`
-    const auto area = std::make_shared<Area>(device_, bytes);
-    lock.lock();
-    found = graph_areas_.insert(graph_areas_.end(), {graph, area});
-  } else {
-    found->area->start_afresh(device_);
-    found->graph = graph;
-  }
-  found->area->last_stream = stream;
-  return found->area;
 }
 
 void WorkAreas::keep_for(const Graph& graph, std::shared_ptr<const void> resource) {
@@ -122,15 +120,11 @@ void WorkAreas::keep_for(const Graph& graph, std::shared_ptr<const void> resourc
 }
 
 void WorkAreas::release_unused() {
-  std::vector<std::shared_ptr<const void>> unused;  // freed after the lock is released
+  std::vector<Kept> unused;  // freed after the lock is released
   const std::scoped_lock lock(mutex_);
-  const auto take = [&](auto& entries, auto member) {
-    const auto dead = std::ranges::partition(entries, [](const auto& each) { return !each.graph.expired(); });
-    for (auto& each : dead) unused.push_back(std::move(each.*member));
-    entries.erase(dead.begin(), dead.end());
-  };
-  take(kept_, &Kept::resource);
-  take(graph_areas_, &GraphArea::area);
+  const auto dead = std::ranges::partition(kept_, [](const Kept& each) { return !each.graph.expired(); });
+  std::ranges::move(dead, std::back_inserter(unused));
+  kept_.erase(dead.begin(), dead.end());
 }
 
 }  // namespace fusefft::gpu

@@ -11,8 +11,6 @@
 
 namespace fusefft::gpu {
 
-class Area;
-
 /// All the work areas of one device, and whatever else its graphs use.
 class WorkAreas {
  public:
@@ -34,18 +32,11 @@ class WorkAreas {
     std::weak_ptr<const void> graph;
     std::shared_ptr<const void> resource;
   };
-  struct GraphArea {
-    std::weak_ptr<const void> graph;
-    std::shared_ptr<Area> area;
-  };
-
-  std::shared_ptr<Area> area_for(const Graph& graph, Stream stream, std::size_t bytes);
 
   Device& device_;
   SharedCache<WorkArea> shared_;
   std::mutex mutex_;
   std::vector<Kept> kept_;
-  std::vector<GraphArea> graph_areas_;
 };
 
 }  // namespace fusefft::gpu

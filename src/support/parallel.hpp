@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "support/exit_guard.hpp"
+
 namespace fusefft {
 
 /// Runs the jobs on this thread and on helpers, and returns their results, or throws the first job's error.
@@ -31,9 +33,11 @@ std::vector<Result> in_parallel(const std::vector<std::function<Result()>>& jobs
   std::vector<std::future<Result>> futures(jobs.size());
   std::ranges::transform(jobs, futures.begin(),
                          [&](const auto& job) { return queue->tasks.emplace_back(job).get_future(); });
+  // Once the process is exiting, only the thread that ends it may compile.
+  const bool may_have_helpers = ExitGuard::exiting_thread == std::thread::id();
+  const std::size_t threads = may_have_helpers ? std::thread::hardware_concurrency() : 1;
   try {
-    for (std::size_t count = 1; count < std::min<std::size_t>(jobs.size(), std::thread::hardware_concurrency());
-         ++count) {
+    for (std::size_t count = 1; count < std::min(jobs.size(), threads); ++count) {
       std::thread([queue] {
         Dl_info unused;
         dladdr(queue.get(), &unused);

@@ -11,6 +11,8 @@
 #include <thread>
 #include <vector>
 
+#include "support/openmp.hpp"
+
 namespace fusefft {
 namespace {
 
@@ -25,7 +27,7 @@ void await_change(const std::atomic<int>& value, int old) {
 class Team {
  public:
   void run(int members, std::int64_t count, const Share& share) {
-    hire(members - 1);
+    if (!is_in_openmp_region()) hire(members - 1);  // there, the processors are taken already
     share_ = &share;
     count_ = count;
     unfinished_ = members_ = members;
@@ -39,6 +41,7 @@ class Team {
   void hire(int wanted) try {
     for (; helpers_ < wanted; ++helpers_) {
       std::thread([this] {
+        leave_openmp_place();
         for (;; work()) await_change(unclaimed_, 0);
       }).detach();
     }

@@ -1,5 +1,7 @@
 // What is particular to cuFFT's interface. The transform suite takes linked callbacks through every planner rule.
 #include <array>
+#include <chrono>
+#include <thread>
 
 #include <nvrtc.h>
 
@@ -63,6 +65,19 @@ TEST_F(Cufft, EachPlanStartsWithItsCallbacksVariablesAfresh) {
     EXPECT_CUFFT(cufftDestroy(plan));
     EXPECT_CUFFT(cufftCreate(&plan));
   }
+}
+
+TEST_F(Cufft, APlanWithACallbackMayBeDestroyedWhileItsKernelWaits) {
+  const std::string code =
+      lto_ir_of("__device__ cufftComplex one(void*, unsigned long long, void*, void*) { return {1, 0}; }");
+  Buffer<Complex> output(2);
+  EXPECT_CUFFT(cufftXtSetJITCallback(plan, "one", code.data(), code.size(), CUFFT_CB_LD_COMPLEX, nullptr));
+  EXPECT_CUFFT(cufftMakePlan1d(plan, 2, CUFFT_C2C, 1, &work_size));
+  EXPECT_CUDA(
+      cudaLaunchHostFunc(nullptr, [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(300)); }, nullptr));
+  EXPECT_CUFFT(cufftExecC2C(plan, nullptr, pointer(output), CUFFT_FORWARD));
+  EXPECT_CUFFT(cufftDestroy(plan));
+  EXPECT_EQ(output.to_vector(), (std::vector<Complex>{2, 0}));
 }
 
 TEST_F(Cufft, OnePieceOfCodeMayServeBothSides) {

@@ -187,3 +187,26 @@ cuda.cuGraphDestroy(graph)
 assert scratch()() is None and captured() is None
 """
     subprocess.run([sys.executable, "-c", program], timeout=60, check=True)
+
+
+def test_threads_follow_the_programs_openmp():
+    program = """
+import ctypes, os, numpy
+everywhere = os.sched_getaffinity(0)
+openmp = ctypes.CDLL("libgomp.so.1")
+import fusefft
+def threads():
+    return {int(name) for name in os.listdir("/proc/self/task")}
+def transform(_=None):
+    assert fusefft.fft(numpy.ones((64, 4096)), workers=4)[-1, 0] == 4096
+openmp.GOMP_parallel(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(transform), None, 2, 0)
+before = threads()
+assert len(before) == 2, "a parallel region has its threads already"
+transform()
+assert len(os.sched_getaffinity(0)) == 1
+while any(os.sched_getaffinity(helper) != everywhere for helper in threads() - before):
+    pass
+assert len(threads()) > 2
+"""
+    settings = {"OPENBLAS_NUM_THREADS": "1", "OMP_PROC_BIND": "true", "OMP_PLACES": "threads"}
+    subprocess.run([sys.executable, "-c", program], env=os.environ | settings, timeout=60, check=True)

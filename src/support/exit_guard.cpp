@@ -1,27 +1,31 @@
-#include "cuda/exit_guard.hpp"
+#include "support/exit_guard.hpp"
 
 #include <pthread.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <chrono>
 #include <cstdlib>
-#include <thread>
 
 #include "support/fail.hpp"
 
-namespace fusefft::cuda {
+namespace fusefft {
 namespace {
 
 std::atomic<int> live_guards = 0;
-std::atomic<std::thread::id> exiting_thread;
+thread_local int own_guards = 0;  ///< A signal handler may exit from within a compile.
 
 void wait_for_guards() {
-  exiting_thread = std::this_thread::get_id();
-  while (const int count = live_guards) live_guards.wait(count);
+  ExitGuard::exiting_thread = std::this_thread::get_id();
+  for (int count = live_guards; count > own_guards; count = live_guards) live_guards.wait(count);
+}
+
+void before_compilers_go() {
+  ExitGuard::are_compilers_gone = true;
+  wait_for_guards();
 }
 
 void drop_guard() {
+  --own_guards;
   --live_guards;
   live_guards.notify_all();
 }
@@ -33,7 +37,7 @@ bool watch_for_exit() {
     ~Watch() { wait_for_guards(); }
   };
   if (gettid() == getpid()) thread_local const Watch watch;
-  return pthread_atfork(nullptr, nullptr, [] { live_guards = 0; }) == 0;  // a child has none of their threads
+  return pthread_atfork(nullptr, nullptr, [] { live_guards = own_guards; }) == 0;  // a child has no other threads
 }
 
 [[maybe_unused]] const bool is_watching = watch_for_exit();
@@ -41,21 +45,22 @@ bool watch_for_exit() {
 }  // namespace
 
 ExitGuard::ExitGuard() {
+  ++own_guards;
   ++live_guards;
-  if (is_exiting()) {
+  const std::thread::id exiting = exiting_thread;
+  const bool is_too_late = exiting != std::thread::id() && exiting != std::this_thread::get_id();
+  if (is_too_late || are_compilers_gone) {
     drop_guard();
     // The process will most likely be gone by then, and this thread may not expect an error. But it may be awaited.
-    if (exiting_thread != std::this_thread::get_id()) std::this_thread::sleep_for(std::chrono::seconds(5));
+    if (is_too_late) std::this_thread::sleep_for(std::chrono::seconds(5));
     fail(ErrorCode::compile_failed, "cannot compile a kernel: the process is exiting.");
   }
-  std::atexit(wait_for_guards);  // for an exit on any other thread
+  std::atexit(before_compilers_go);
 }
 
 ExitGuard::~ExitGuard() {
-  std::atexit(wait_for_guards);
+  std::atexit(before_compilers_go);
   drop_guard();
 }
 
-bool is_exiting() { return exiting_thread != std::thread::id(); }
-
-}  // namespace fusefft::cuda
+}  // namespace fusefft

@@ -1,17 +1,21 @@
 // NVRTC and nvJitLink crash if their static objects are destroyed while another thread is inside them.
 #pragma once
 
-namespace fusefft::cuda {
+#include <atomic>
+#include <thread>
+
+namespace fusefft {
 
 /// While one lives, the process waits before it destroys those objects. Hold one to load or to call either library.
 class ExitGuard {
  public:
-  /// @throws Error  If the process is exiting.
+  /// @throws Error  If those objects are gone, or another thread is ending the process.
   ExitGuard();
   ExitGuard(const ExitGuard&) = delete;
   ~ExitGuard();
+
+  static inline std::atomic<std::thread::id> exiting_thread;
+  static inline std::atomic<bool> are_compilers_gone;
 };
 
-bool is_exiting();
-
-}  // namespace fusefft::cuda
+}  // namespace fusefft

@@ -29,7 +29,7 @@ fusefft_add_test_folders(fusefft_suite suite)
 fusefft_add_tests(fusefft-tests unit)
 target_link_libraries(fusefft-tests PRIVATE fusefft_suite fusefft_shapes)
 
-if(Boost_FOUND)
+if(TARGET Boost::context)
   add_subdirectory(emulator)
 else()
   message(STATUS "FuseFFT: leaving out the tests on the emulator, without Boost.Context")

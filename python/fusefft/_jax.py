@@ -48,7 +48,9 @@ def _gpu_of(x: Any) -> int:
 class Jax(Library):
     def adopt(self, x: Any, like: Any = None) -> Any:
         if isinstance(x, jax.Array):
-            return x
+            # As in JAX's own operations, an array that was not committed to a device follows the others.
+            stays = like is None or x is like or any(isinstance(each, jax.core.Tracer) for each in (x, like))
+            return x if stays or x.committed or x.devices() == like.devices() else jax.device_put(x, like.sharding)
         return jnp.asarray(x) if isinstance(like, jax.core.Tracer) else jax.device_put(x, like.sharding)
 
     def dtype_of(self, x: Any) -> str:

@@ -31,27 +31,31 @@ class Team {
     share_ = &share;
     count_ = count;
     unfinished_ = members_ = members;
+    if (std::ssize(is_taken_) < members) is_taken_ = std::vector<std::atomic<bool>>(members);
+    for (std::atomic<bool>& is_taken : is_taken_) is_taken.store(false, std::memory_order_relaxed);
     unclaimed_ = members;
     unclaimed_.notify_all();
-    work();
+    work(0);
     while (const int left = unfinished_) await_change(unfinished_, left);
   }
 
  private:
   void hire(int wanted) try {
     for (; helpers_ < wanted; ++helpers_) {
-      std::thread([this] {
+      std::thread([this, own = helpers_ + 1] {
         leave_openmp_place();
-        for (;; work()) await_change(unclaimed_, 0);
+        for (;; work(own)) await_change(unclaimed_, 0);
       }).detach();
     }
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer helpers cost only time
   }
 
-  void work() noexcept {
+  /// A thread prefers its own part, whose data its caches may still have.
+  void work(int own) noexcept {
     for (int left = unclaimed_; left > 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-      const int member = members_ - left;
+      int member = own % members_;
+      while (is_taken_[member].exchange(true)) member = (member + members_ - 1) % members_;
       (*share_)(count_* member / members_, count_ * (member + 1) / members_, member);
       if (--unfinished_ == 0) unfinished_.notify_one();
       left = unclaimed_;
@@ -62,6 +66,7 @@ class Team {
   const Share* share_ = nullptr;
   std::int64_t count_ = 0;
   int members_ = 0;
+  std::vector<std::atomic<bool>> is_taken_;
   std::atomic<int> unclaimed_ = 0;
   std::atomic<int> unfinished_ = 0;
 };

@@ -3,6 +3,9 @@ target_link_libraries(fusefft_mock_driver PRIVATE CUDA::toolkit)
 set_target_properties(fusefft_mock_driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# An RPATH, unlike a RUNPATH, comes before a real driver on LD_LIBRARY_PATH.
+add_link_options(LINKER:--disable-new-dtags)
+
 # The library again, instrumented. It is not optimised, which halves the time to build it. The vector code and the
 # generated files have no state, and come from the archive.
 add_executable(fusefft-thread-tests threads_test.cpp)

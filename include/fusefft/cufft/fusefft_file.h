@@ -73,7 +73,8 @@ static cudaError_t read_variable(void* host, const Value& variable) {
 
 static cudaError_t read_marker(void** value) { return read_variable(value, marker_pointer); }
 
-static struct Registration {
+/// Hidden, or the constructor could be that of a library that was loaded before ours, and so cannot reach it.
+static struct __attribute__((visibility("hidden"))) Registration {
   fusefft_file file;
 
   Registration(const char* name, cudaError_t (*read)(void**)) : file{name, read, nullptr, nullptr} {

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <complex>
 #include <iostream>
-#include <numbers>
 #include <vector>
 
 #include <fusefft/fusefft.hpp>
@@ -11,8 +10,9 @@
 int main() try {
   constexpr int rate = 8000;  // one second of it, so that bin k is k Hz
   constexpr int pitch = 440;
+  const double pi = std::acos(-1);
   std::vector<float> samples(rate);
-  for (int n = 0; n < rate; ++n) samples[n] = static_cast<float>(std::sin(2 * std::numbers::pi * pitch * n / rate));
+  for (int n = 0; n < rate; ++n) samples[n] = static_cast<float>(std::sin(2 * pi * pitch * n / rate));
 
   const fusefft::Plan<float, std::complex<float>> plan({rate});
   const fusefft::Buffer signal(samples);
@@ -20,8 +20,10 @@ int main() try {
   plan.forward(signal, spectrum);
   const std::vector<std::complex<float>> bins = spectrum.to_vector();
 
-  const auto peak =
-      std::ranges::max_element(bins, {}, [](std::complex<float> bin) { return std::abs(bin); }) - bins.begin();
+  const auto is_quieter = [](std::complex<float> one, std::complex<float> other) {
+    return std::abs(one) < std::abs(other);
+  };
+  const auto peak = std::max_element(bins.begin(), bins.end(), is_quieter) - bins.begin();
   std::cout << "The tone is at " << peak << " Hz, found on the "
             << (plan.device() == fusefft::Device::cuda ? "GPU" : "CPU") << ".\n";
   return peak == pitch ? 0 : 1;

@@ -32,7 +32,6 @@ struct WholeArray {
   static auto read_factor(const auto* array, Index offset, bool exists) { return read(array, offset, exists); }
   static auto read_table(const auto* entry) { return read(entry, 0, true); }
   static void write(auto* place, auto value) { std::memcpy(static_cast<void*>(place), &value, sizeof(value)); }
-  static void add(Real* place, Real value) { *place += value; }
 
   template <class Type>
   static Type read(const Type* array, Index offset, bool exists) {

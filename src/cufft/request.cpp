@@ -61,14 +61,12 @@ Types types_of(cudaDataType input, cudaDataType output, cudaDataType execution) 
                                             {CUDA_R_64F, CUDA_C_64F, Precision::float64, Storage::full}}};
   for (const auto& [real, complex, precision, storage] : families) {
     if (execution != complex && execution != real) continue;
-    if (input == complex && output == complex && execution == complex)
-      return {Kind::complex_to_complex, precision, storage};
+    if (input == complex && output == complex) return {Kind::complex_to_complex, precision, storage};
     if (input == real && output == complex) return {Kind::real_to_complex, precision, storage};
     if (input == complex && output == real) return {Kind::complex_to_real, precision, storage};
   }
   refuse(CUFFT_INVALID_TYPE,
-         "the data types {}, {} and {} make no transform. Give all one precision, make at least one side complex, and "
-         "if both are, the execution type too.",
+         "the data types {}, {} and {} make no transform. Give all one precision, and make at least one side complex.",
          static_cast<int>(input), static_cast<int>(output), static_cast<int>(execution));
 }
 

@@ -114,13 +114,6 @@ FUSEFFT_INLINE void write_global(Value* address, Value value) {
   }
 }
 
-/// Does not wait for the old value. One thread's accesses to an address keep their order. A subnormal float counts as
-/// 0.
-template <class Real>
-FUSEFFT_INLINE void add_in_memory(Real* address, Real value) {
-  atomicAdd(address, value);
-}
-
 FUSEFFT_INLINE void sine_and_cosine(float half_turns, float& sine, float& cosine) {
   sincospif(half_turns, &sine, &cosine);
 }

@@ -49,13 +49,6 @@ class StagedMemory {
   static FUSEFFT_INLINE Index opaque(Index offset) { return kernel::opaque(offset); }
   static FUSEFFT_INLINE auto read_table(const auto* entry) { return kernel::read_table(entry); }
 
-  /// Sums are of powers. Beside a term of at least 2^-100, a subnormal one is lost to rounding anyway.
-  static FUSEFFT_INLINE void add(Real* address, Real value) {
-    if (sizeof(Real) > sizeof(float) || !(value < 0x1p-100F)) return add_in_memory(address, value);
-    volatile Real* sum = address;
-    if (value > 0) *sum = *sum + value;
-  }
-
   template <class Type>
   static FUSEFFT_INLINE Type read(const Type* array, Index offset, bool exists) {
     // A fold along a row comes back for the rest of each sector.

@@ -155,7 +155,9 @@ class StagedValue {
     const Element element = element_of(spot);
     if (!spot.exists) return;
     if (memory_.stages.sums && arguments_.adds) {
-      return memory_.add(static_cast<Real*>(memory_.data()) + element.offset, value.re);
+      // Not an atomic addition, in which a subnormal float counts as 0.
+      static_cast<Real*>(memory_.data())[element.offset] += value.re;
+      return;
     }
     switch (memory_.stages.format) {
       case Format::float16: return write_as<Float16>(element.offset, value);

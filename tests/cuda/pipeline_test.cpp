@@ -2,12 +2,9 @@
 #include <fusefft/fusefft.hpp>
 
 #include "cuda/nvrtc.hpp"
-#include "gpu/kernel_source.hpp"
+#include "cuda/step_source.hpp"
 #include "harness/expectations.hpp"
 #include "harness/on_gpu.hpp"
-#include "pipeline/step.hpp"
-#include "planner/planner.hpp"
-#include "problem/validate.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -18,11 +15,7 @@ void compile(const Load& load, const Store& store, int architecture) {
   const pipeline::Step step = pipeline::connect({}, {{.length = 64, .role = pipeline::Role::transformed}},
                                                 pipeline::loaded(load, {64}, false, Precision::float32),
                                                 pipeline::stored(store, {64}, false, Precision::float32));
-  Transform transform = simplify(step.kind, step.precision, step.layout);
-  transform.input = step.input;
-  transform.output = step.output;
-  const planner::Recipe recipe = planner::choose_recipe(transform, planner::model_named("T4"));
-  cuda::compile(gpu::source_of(recipe.sweeps.front().trips.front(), step.input, step.output), architecture);
+  cuda::compile(source_of_step(step), architecture);
 }
 
 TEST(PipelineSource, CompilesForEveryArchitecture) {
@@ -42,6 +35,18 @@ TEST(PipelineSource, AnErrorNamesTheUsersOwnLine) {
   unlike.code.parameters = parameters<float>();
   EXPECT_THAT([&] { compile(unlike, {}, 90); },
               fails_with(ErrorCode::compile_failed, "the call of load(1): error: too many arguments"));
+}
+
+TEST(PipelineSource, ASumHasNoInstructionThatFlushesSubnormals) {
+  pipeline::Step step = pipeline::connect({}, {{.length = 64, .role = pipeline::Role::transformed}},
+                                          pipeline::loaded({}, {64}, false, Precision::float32),
+                                          pipeline::stored({.form = Form::power}, {64}, false, Precision::float32));
+  Staging summing = *step.output.staging;
+  summing.stages.sums = true;
+  step.output.staging = std::make_shared<Staging>(summing);
+  const std::string ptx = cuda::compile(source_of_step(step), 90, cuda::Product::ptx).image;
+  EXPECT_THAT(ptx, testing::HasSubstr("add.f32"));
+  EXPECT_THAT(ptx, testing::Not(testing::ContainsRegex("(atom|red)[.a-z]*[.]add[.]f32|[.]ftz")));
 }
 
 using PipelinesOnGpu = NeedsGpu;

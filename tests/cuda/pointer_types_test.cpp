@@ -2,11 +2,8 @@
 #include <fusefft/fusefft.hpp>
 
 #include "cuda/nvrtc.hpp"
-#include "gpu/kernel_source.hpp"
+#include "cuda/step_source.hpp"
 #include "harness/expectations.hpp"
-#include "pipeline/step.hpp"
-#include "planner/planner.hpp"
-#include "problem/validate.hpp"
 #include "support/text.hpp"
 
 namespace fusefft::test {
@@ -18,11 +15,7 @@ std::string compile(const Code& load, const Code& store) {
   const pipeline::Step step = pipeline::connect({}, {{.length = 2, .role = pipeline::Role::transformed}},
                                                 pipeline::loaded({.code = load}, {2}, false, Precision::float32),
                                                 pipeline::stored({.code = store}, {2}, false, Precision::float32));
-  Transform transform = simplify(step.kind, step.precision, step.layout);
-  transform.input = step.input;
-  transform.output = step.output;
-  const planner::Recipe recipe = planner::choose_recipe(transform, planner::model_named("T4"));
-  return cuda::compile(gpu::source_of(recipe.sweeps.front().trips.front(), step.input, step.output), 75).image;
+  return cuda::compile(source_of_step(step), 75).image;
 }
 
 TEST(PointerTypes, TheInputTheOutputAndEachParameterAreChecked) {

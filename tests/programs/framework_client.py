@@ -131,13 +131,15 @@ def check_cupy():
         sources = [cupy.asarray(part) for part in images]
         cupy.cuda.Device().synchronize()
         streams = [cupy.cuda.Stream(non_blocking=True) for _ in sources]
-        results = []
-        for _ in range(10):
-            for stream, source in zip(streams, sources, strict=True):
+        serial = [cupy.fft.fft2(source) for source in sources]
+        for _ in range(10):  # after the first round nothing is allocated, so the host runs ahead
+            cupy.cuda.Device().synchronize()
+            results = []
+            for stream, source in [*zip(streams, sources, strict=True)] * 4:
                 with stream:
                     results.append(cupy.fft.fft2(source))
-        cupy.cuda.Device().synchronize()
-        assert all((result == results[turn % 2]).all() for turn, result in enumerate(results))
+            cupy.cuda.Device().synchronize()
+            assert all((result == serial[turn % 2]).all() for turn, result in enumerate(results))
         return cupy.stack(results[-2:]).get()
 
     expect("two streams", on_two_streams, scipy.fft.fft2(images * np.float64(1), workers=-1), 2**-23)

@@ -82,7 +82,7 @@ def test_the_drop_in_shadows_nothing(prefix):
 def test_builds_without_cuda_mpi_or_libsndfile(run, tmp_path):
     options = ["-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON", "-DFUSEFFT_BUILD_TESTS=OFF", "-DCMAKE_BUILD_TYPE=None"]
     # FindMPI then fails as it does where none is installed, which still defines its targets.
-    options += ["-DMPI_SKIP_GUESSING=ON", "-DMPI_SKIP_COMPILER_WRAPPER=ON", "-DFUSEFFT_SNDFILE_HEADERS=OFF"]
+    options += ["-DMPI_SKIP_GUESSING=ON", "-DMPI_CXX_COMPILER=/bin/false", "-DFUSEFFT_SNDFILE_HEADERS=OFF"]
     run("cmake", "-S", ROOT, "-B", tmp_path, "-Werror=dev", "-Werror=deprecated", *options)
     run("cmake", "--build", tmp_path, "--parallel", os.cpu_count())
     text = run(tmp_path / "bin/fusefft", "doctor").stdout

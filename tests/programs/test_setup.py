@@ -33,7 +33,7 @@ def test_a_gpu_without_a_toolkit_or_a_recent_cmake_gets_them_from_wheels(run, co
         map(str, {*folders, toolkit / "bin", "/usr/local/cuda/bin", *Path("/usr/local").glob("cuda*/bin")})
     )
     script = f"source {checkout}/scripts/common.sh; configure product '-DCMAKE_IGNORE_PATH={hidden}'"
-    log = run("bash", "-c", script, PATH=path).stdout
+    log = run("bash", "-c", script, PATH=path, CXX=shutil.which("c++")).stdout
     assert "building for the CPU only" in log
     assert "building for the GPU with the headers of CUDA 13.0" in log
     cache = (checkout / "build/CMakeCache.txt").read_text()

@@ -51,14 +51,6 @@ void write_global(Value* address, Value value) {
 }
 
 template <class Real>
-void add_in_memory(Real* address, Real value) {
-  const auto flushed = [](Real term) {
-    return sizeof(Real) == sizeof(float) && __builtin_fabs(term) < 0x1p-126 ? 0 : term;
-  };
-  *address = flushed(flushed(*address) + flushed(value));
-}
-
-template <class Real>
 void sine_and_cosine(Real half_turns, Real& sine, Real& cosine) {
   const long double angle = half_turns * __builtin_acosl(-1);
   sine = static_cast<Real>(__builtin_sinl(angle));

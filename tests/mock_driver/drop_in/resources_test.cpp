@@ -10,7 +10,7 @@
 namespace fusefft::test {
 namespace {
 
-TEST_F(OnMockDriver, ARealTransformMayHaveARealExecutionType) {
+TEST_F(OnMockDriver, TheExecutionTypeMayBeReal) {
   const auto status_of = [&](cudaDataType input, cudaDataType output, cudaDataType execution) {
     long long length = 16;
     std::size_t bytes = 0;
@@ -22,6 +22,7 @@ TEST_F(OnMockDriver, ARealTransformMayHaveARealExecutionType) {
                                       {CUDA_R_64F, CUDA_C_64F}}) {
     EXPECT_CUFFT(status_of(real, complex, real));
     EXPECT_CUFFT(status_of(complex, real, real));
+    EXPECT_CUFFT(status_of(complex, complex, real));
     EXPECT_EQ(status_of(real, real, real), CUFFT_INVALID_TYPE);
   }
   EXPECT_EQ(status_of(CUDA_R_32F, CUDA_C_32F, CUDA_R_64F), CUFFT_INVALID_TYPE);

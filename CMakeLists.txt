@@ -29,6 +29,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${FUSEFFT_WARNINGS_AS_ERRORS})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Wno-sign-conversion;-Wno-psabi>")
 
+# With paths relative to the build, a wheel or a second configuration reuses what the first one compiled.
+find_program(FUSEFFT_CCACHE ccache)
+if(FUSEFFT_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_BINARY_DIR} ${FUSEFFT_CCACHE})
+endif()
+
 # The build tree has the layout of an installation, and can be moved like one.
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed")  # PATH would make a given one absolute

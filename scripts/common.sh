@@ -43,7 +43,7 @@ need_cuda_wheels() {
 
 # configure PRESET [ARGUMENTS...]. The arguments go to CMake.
 configure() {
-  need g++ ninja-build libcli11-dev libsndfile1-dev libcairo2-dev fonts-dejavu-core
+  need g++ ccache ninja-build libcli11-dev libsndfile1-dev libcairo2-dev fonts-dejavu-core
   need_cmake
   # The tests compare with NVIDIA's cuFFT.
   local extras

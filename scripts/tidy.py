@@ -16,6 +16,8 @@ HEADERS = [
     f"-I{ROOT / folder}" for folder in (".", "src", "include", "include/fusefft/cufft", "examples/filter", "tests")
 ]
 AS_HEADER = ["-std=c++20", "-Wno-pragma-once-outside-header"]
+# The analyser has a budget for each function, which it would otherwise spend inside the standard library.
+OUR_CODE_ONLY = ["-Xclang", "-analyzer-config", "-Xclang", "c++-stdlib-inlining=false"]
 # These look only at the file that they are given, so a file with anything for them is also checked alone.
 OF_ONE_FILE = "-*,misc-unused-alias-decls,misc-unused-using-decls,readability-redundant-preprocessor"
 FOR_THOSE = re.compile(r"^\s*(using [\w:]+;|namespace \w+ =|#if)", re.MULTILINE)
@@ -77,7 +79,9 @@ def passes(job: Job) -> bool:
     # The analyser spends minutes on each file of tests, in the branches of GoogleTest's macros.
     checks = job.checks or ("-clang-analyzer-*" if job.sources[0].is_relative_to(ROOT / "tests") else "")
     command = ["clang-tidy-22", "--quiet", f"--config-file={settings}", f"--checks={checks}", str(job.file)]
-    done = subprocess.run([*command, "--", *job.flags, "-Wno-error"], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [*command, "--", *job.flags, "-Wno-error", *OUR_CODE_ONLY], capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         print(done.stdout, done.stderr, flush=True)
     return done.returncode == 0

@@ -41,15 +41,28 @@ def check_guest(run):
 
 
 @pytest.fixture(scope="session")
-def toolkit(build):
+def settings(build):
+    """The build's CMake variables."""
+    return dict(re.findall(r"^(\w+):\w+=(.*)", (build / "CMakeCache.txt").read_text(), re.MULTILINE))
+
+
+@pytest.fixture(scope="session")
+def like_the_build(settings):
+    """The variables with which another build finds the same objects in ccache."""
+    return [f"{name}={settings[name]}" for name in ("CMAKE_CXX_COMPILER", "FUSEFFT_WARNINGS_AS_ERRORS")]
+
+
+@pytest.fixture(scope="session")
+def toolkit(settings):
     """The folder of the CUDA toolkit that the build uses."""
-    found = re.search(r"CUDAToolkit_BIN_DIR:PATH=(.*)", (build / "CMakeCache.txt").read_text())
-    return Path(found[1]).parent if found else pytest.skip("built without CUDA")
+    if "CUDAToolkit_BIN_DIR" not in settings:
+        pytest.skip("built without CUDA")
+    return Path(settings["CUDAToolkit_BIN_DIR"]).parent
 
 
 @pytest.fixture
-def nvcc(build, toolkit):
-    if "CMAKE_CUDA_COMPILER:" not in (build / "CMakeCache.txt").read_text():
+def nvcc(settings, toolkit):
+    if "CMAKE_CUDA_COMPILER" not in settings:
         pytest.skip("nvcc has no host compiler that it accepts")
     return toolkit / "bin/nvcc"
 

@@ -49,7 +49,12 @@ def test_a_cmake_project_of_plain_cpp_links_each_target(prefix, project, run, ch
     where = f"-DCMAKE_PREFIX_PATH={prefix}" if way == "find_package" else f"-DFUSEFFT_SOURCE={ROOT}"
     # The build from source doubles as one with the oldest compiler, where that is named.
     compiler = {"CXX": os.environ.get("FUSEFFT_OLDEST_CXX", "c++")} if way == "add_subdirectory" else {}
-    run("cmake", "-S", project, "-B", project / "build", where, f"-DCUDAToolkit_ROOT={toolkit}", **compiler)
+    options = [
+        where,
+        f"-DCUDAToolkit_ROOT={toolkit}",
+        f"-DFUSEFFT_WARNINGS_AS_ERRORS={'FUSEFFT_OLDEST_CXX' in os.environ}",
+    ]
+    run("cmake", "-S", project, "-B", project / "build", *options, **compiler)
     run("cmake", "--build", project / "build", "--parallel", os.cpu_count())
     check_user(project / "build/static_user")
     check_user(project / "build/shared_user")
@@ -79,8 +84,9 @@ def test_the_drop_in_shadows_nothing(prefix):
     assert not list((prefix / "lib").glob("libcufft*"))
 
 
-def test_builds_without_cuda_mpi_or_libsndfile(run, tmp_path):
-    options = ["-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON", "-DFUSEFFT_BUILD_TESTS=OFF", "-DCMAKE_BUILD_TYPE=None"]
+def test_builds_without_cuda_mpi_or_libsndfile(run, like_the_build, tmp_path):
+    options = ["-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON", "-DFUSEFFT_BUILD_TESTS=OFF", "-GNinja"]
+    options += [f"-D{each}" for each in like_the_build]
     # FindMPI then fails as it does where none is installed, which still defines its targets.
     options += ["-DMPI_SKIP_GUESSING=ON", "-DMPI_CXX_COMPILER=/bin/false", "-DFUSEFFT_SNDFILE_HEADERS=OFF"]
     run("cmake", "-S", ROOT, "-B", tmp_path, "-Werror=dev", "-Werror=deprecated", *options)

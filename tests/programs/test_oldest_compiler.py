@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 
 COMPILER = shlex.split(os.environ.get("FUSEFFT_OLDEST_CXX", ""))
+# nanobind is not ours. test_install.py builds the library with that compiler, and the thread tests repeat its files.
+ELSEWHERE = r"nanobind-static|fusefft_(cufft_)?objects[.]dir|fusefft-thread-tests[.]dir/Unity"
 
 
 @pytest.mark.skipif(not COMPILER, reason="FUSEFFT_OLDEST_CXX is not set")
@@ -17,7 +20,7 @@ def test_it_takes_every_file_without_a_warning(build, run):
     commands = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words, file = shlex.split(entry["command"]), Path(entry["file"])
-        if file.suffix != ".cu" and "site-packages" not in file.parts:
+        if file.suffix != ".cu" and not re.search(ELSEWHERE, entry["output"]):
             commands.setdefault(file.read_text(), [*words[1 : words.index("-o")], file])
     assert len(commands) > 20
     with ThreadPoolExecutor(os.cpu_count()) as pool:

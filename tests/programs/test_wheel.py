@@ -11,11 +11,12 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
-def environment(run, tmp_path_factory):
+def environment(run, like_the_build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
     wheel = os.environ.get("FUSEFFT_WHEEL")
     if wheel is None:
-        log = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-v", "-Cbuild.verbose=true", "-w", folder, ROOT)
+        options = ["-Cbuild.verbose=true", *(f"-Ccmake.define.{each}" for each in like_the_build)]
+        log = run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-v", *options, "-w", folder, ROOT)
         assert "-O3 -DNDEBUG" in log.stdout + log.stderr
         (wheel,) = folder.glob("*.whl")
     run(sys.executable, "-m", "venv", folder)

@@ -6,8 +6,6 @@ option(FUSEFFT_MPI "Build fusefft::mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(FUSEFFT_BUILD_CLI "Build the fusefft command" ${PROJECT_IS_TOP_LEVEL})
 option(FUSEFFT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FUSEFFT_BUILD_PYTHON "Build the Python package; needs nanobind" OFF)
-set(FUSEFFT_PREBUILT_GPUS native CACHE STRING
-  "The GPUs to build the kernels of common cases for, as in H100;A100. native is this machine's, if it has one")
 option(FUSEFFT_LIBFUZZER "Build the fuzz targets with libFuzzer, as scripts/fuzz does" OFF)
 option(FUSEFFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 

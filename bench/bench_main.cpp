@@ -23,6 +23,7 @@ struct Row {
   double in_place_speed_up() const {
     return measured.nvidia.in_place_microseconds / measured.fusefft.in_place_microseconds;
   }
+  double general_speed_up() const { return measured.nvidia.microseconds / measured.general_microseconds; }
   double copies() const { return measured.fusefft.microseconds / measured.copy_microseconds; }
 };
 
@@ -59,11 +60,13 @@ void print_means(const std::vector<Row>& rows) {
     std::vector<Row> members;
     std::ranges::copy_if(rows, std::back_inserter(members), belongs);
     if (members.empty()) return;
-    print("{:<16} {:>4} {:>9.2f} {:>9.2f} {:>7.2f} {:>7.2f}\n", name, members.size(),
+    print("{:<16} {:>4} {:>9.2f} {:>9.2f} {:>7.2f} {:>7.2f} {:>8.2f} {:>7.2f}\n", name, members.size(),
           geometric_mean(members, &Row::speed_up), geometric_mean(members, &Row::in_place_speed_up),
-          std::ranges::min(members, {}, &Row::speed_up).speed_up(), geometric_mean(members, &Row::copies));
+          std::ranges::min(members, {}, &Row::speed_up).speed_up(), geometric_mean(members, &Row::copies),
+          geometric_mean(members, &Row::general_speed_up),
+          std::ranges::min(members, {}, &Row::general_speed_up).general_speed_up());
   };
-  print("\ngeometric means  rows  speed-up  in place   worst  copies\n");
+  print("\ngeometric means  rows  speed-up  in place   worst  copies  general   worst\n");
   std::vector<std::string> groups;
   for (const Row& row : rows) {
     if (std::ranges::count(groups, row.shape.group) > 0) continue;
@@ -90,9 +93,9 @@ bool run_all(const std::vector<cli::ShapeRow>& shapes, const std::string& result
   for (const char* name : {"cufft", "fusefft"}) {
     results << formatted("\t{0}_us\t{0}_in_place_us\t{0}_first_ms\t{0}_work_mib", name);
   }
-  results << "\tdifference\n";
-  print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT", "FuseFFT",
-        "speed-up", "in place");
+  results << "\tdifference\tgeneral_us\n";
+  print("{}\n{:<45} {:>7} {:>7} {:>7} {:>8} {:>8} {:>8}\n", setting, "times in microseconds", "copy", "cuFFT",
+        "FuseFFT", "speed-up", "in place", "general");
 
   std::vector<Row> rows;
   bool all_ran = true;
@@ -101,10 +104,12 @@ bool run_all(const std::vector<cli::ShapeRow>& shapes, const std::string& result
     try {
       const Row& row = rows.emplace_back(Row{shape, measure(shape, nvidia, fusefft)});
       const Measurement& measured = row.measured;
-      print("{:>7.1f} {:>7.1f} {:>7.1f} {:>8.2f} {:>8.2f}\n", measured.copy_microseconds, measured.nvidia.microseconds,
-            measured.fusefft.microseconds, row.speed_up(), row.in_place_speed_up());
-      results << formatted("{}\t{:.1f}\t{}\t{}\t{:.1e}\n", shape.text(), measured.copy_microseconds,
-                           columns_of(measured.nvidia), columns_of(measured.fusefft), measured.difference);
+      print("{:>7.1f} {:>7.1f} {:>7.1f} {:>8.2f} {:>8.2f} {:>8.2f}\n", measured.copy_microseconds,
+            measured.nvidia.microseconds, measured.fusefft.microseconds, row.speed_up(), row.in_place_speed_up(),
+            row.general_speed_up());
+      results << formatted("{}\t{:.1f}\t{}\t{}\t{:.1e}\t{:.1f}\n", shape.text(), measured.copy_microseconds,
+                           columns_of(measured.nvidia), columns_of(measured.fusefft), measured.difference,
+                           measured.general_microseconds);
     } catch (const std::runtime_error& error) {
       print("FAILED: {}\n", error.what());
       all_ran = false;

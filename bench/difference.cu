@@ -27,7 +27,23 @@ __global__ void add_squares(Rows actual, Rows expected, std::size_t width, std::
   atomicAdd(&size_squared, size);
 }
 
+__managed__ bool are_same;
+
+__global__ void compare(const short* first, const short* second, std::size_t count) {
+  for (std::size_t index = blockIdx.x * blockDim.x + threadIdx.x; index < count;
+       index += std::size_t{gridDim.x} * blockDim.x) {
+    if (first[index] != second[index]) are_same = false;
+  }
+}
+
 }  // namespace
+
+bool have_same_bits(const void* first, const void* second, std::size_t bytes) {
+  if (cudaDeviceSynchronize() != cudaSuccess) return false;
+  are_same = true;
+  compare<<<1024, 256>>>(static_cast<const short*>(first), static_cast<const short*>(second), bytes / sizeof(short));
+  return cudaDeviceSynchronize() == cudaSuccess && are_same;
+}
 
 double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count, std::size_t real_bytes) {
   if (cudaDeviceSynchronize() != cudaSuccess) return NAN;

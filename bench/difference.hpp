@@ -14,4 +14,7 @@ struct Rows {
 /// or if the GPU fails.
 double relative_difference(Rows actual, Rows expected, std::size_t width, std::size_t count, std::size_t real_bytes);
 
+/// Of an even number of bytes. False if the GPU fails.
+bool have_same_bits(const void* first, const void* second, std::size_t bytes);
+
 }  // namespace fusefft::bench

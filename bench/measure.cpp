@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 #include <stdexcept>
 #include <utility>
 
@@ -15,6 +17,8 @@ namespace fusefft::bench {
 namespace {
 
 constexpr int bursts = 9;
+
+void set_effort(const char* name) { setenv("FUSEFFT_EFFORT", name, 1); }
 
 /// The buffers of one shape. Every result is held to the first one.
 class Arena {
@@ -52,6 +56,25 @@ class Arena {
       figures.in_place_microseconds = check_and_time(plan, true);
     }
     return figures;
+  }
+
+  /// On general kernels, which must give just what specialised ones do.
+  double general_microseconds(const Contestant& fusefft) {
+    const auto plan_and_run = [&](const char* effort, Memory& output) {
+      set_effort(effort);
+      auto plan = std::make_unique<ContestantPlan>(fusefft, shape_);
+      refresh(false);
+      plan->run(input_.address(), output.address());
+      return plan;
+    };
+    plan_and_run("tuned", expected_);
+    const auto plan = plan_and_run("quick", output_);
+    set_effort("tuned");
+    if (!have_same_bits(output_.address(), expected_.address(), shape_.output_reals() * real_bytes_)) {
+      throw std::runtime_error("general and specialised kernels give different bits");
+    }
+    return median_microseconds([&] { plan->run(input_.address(), output_.address()); }, bursts,
+                               [&] { refresh(false); });
   }
 
   double largest_difference() const { return largest_difference_; }
@@ -106,11 +129,13 @@ class Arena {
 }  // namespace
 
 Measurement measure(const cli::ShapeRow& shape, const Contestant& nvidia, const Contestant& fusefft) {
+  set_effort("tuned");
   Arena arena(shape, nvidia);
   return {.copy_microseconds = arena.copy_microseconds(),
           .nvidia = arena.run(nvidia),
           .fusefft = arena.run(fusefft),
-          .difference = arena.largest_difference()};
+          .difference = arena.largest_difference(),
+          .general_microseconds = arena.general_microseconds(fusefft)};
 }
 
 }  // namespace fusefft::bench

@@ -18,7 +18,8 @@ struct Measurement {
   double copy_microseconds = 0;  ///< Of a copy that moves as many bytes as the input and output have.
   Figures nvidia;
   Figures fusefft;
-  double difference = 0;  ///< Between the two results: relative L2, the larger of both placements.
+  double difference = 0;            ///< Between the two results: relative L2, the larger of both placements.
+  double general_microseconds = 0;  ///< Of FuseFFT before it has specialised kernels.
 };
 
 /// @throws std::runtime_error  If either library fails, or their results differ by more than rounding.

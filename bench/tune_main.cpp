@@ -43,7 +43,7 @@ Race prepare_race(const cli::ShapeRow& shape, gpu::Device& device, int count) {
   std::erase_if(race.recipes, [](const planner::Recipe& recipe) { return recipe.work_bytes() > buffer_bytes; });
   for (const planner::Recipe& recipe : race.recipes) {
     for (const planner::Sweep& sweep : recipe.sweeps) {
-      for (const planner::Trip& trip : sweep.trips) device.compile(gpu::source_of(trip));
+      for (const planner::Trip& trip : sweep.trips) device.load(gpu::source_of(trip));
     }
   }
   return race;

@@ -3,6 +3,7 @@
 import argparse
 import math
 import statistics
+import os
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +32,8 @@ def build(folder: Path, libraries: Path) -> None:
 
 
 def rows_of(*command: Path) -> list[list[float]]:
-    text = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    tuned = os.environ | {"FUSEFFT_EFFORT": "tuned"}
+    text = subprocess.run(command, env=tuned, check=True, stdout=subprocess.PIPE, text=True).stdout
     return [[float(word) for word in line.split()] for line in text.splitlines()]
 
 

@@ -35,8 +35,8 @@ End end_of(const cli::ShapeRow& shape, bool is_input) {
 Work kernel_for(gpu::Device& device, std::int64_t count, int each, const std::string& type, const Body& fetch,
                 const Body& put) {
   constexpr int threads = 256;
-  const auto kernel = device.compile({.name = "stage",
-                                      .text = formatted(R"({0}
+  const auto kernel = device.load({.name = "stage",
+                                   .text = formatted(R"({0}
 static {1} fetch(unsigned i) {{ {2} }}
 static void put(unsigned i, {1} value) {{ {3} }}
 extern "C" __global__ __launch_bounds__({4}) void stage(int) {{
@@ -45,9 +45,9 @@ extern "C" __global__ __launch_bounds__({4}) void stage(int) {{
   for (int k = 0; k < {5}; ++k) values[k] = fetch(min(first + k * {4}, {6}u - 1));
   for (int k = 0; k < {5}; ++k) if (first + k * {4} < {6}u) put(first + k * {4}, values[k]);
 }})",
-                                                        helpers, type, fetch, put, threads, each, count),
-                                      .threads = threads,
-                                      .may_read_early = true});
+                                                     helpers, type, fetch, put, threads, each, count),
+                                   .threads = threads,
+                                   .may_read_early = true});
   return [&device, kernel, blocks = static_cast<unsigned>(divide_up<std::int64_t>(count, threads * each))] {
     const int nothing = 0;
     device.submit([&] { kernel->launch({.blocks = blocks, .threads = threads}, &nothing); });

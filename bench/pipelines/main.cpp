@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <list>
 
 #include <CLI/CLI.hpp>
@@ -92,6 +93,7 @@ int main(int count, char** words) try {
   app.add_option("NAME", only, "Runs only the pipelines whose names have this in them");
   CLI11_PARSE(app, count, words);
 
+  setenv("FUSEFFT_EFFORT", "tuned", 0);
   Bench bench;
   fusefft::print("{:<28}{:>20}{:>20}\n{:<28}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "cuFFT", "FuseFFT",
                  "times in microseconds", "apart", "at best", "apart", "fused", "speed-up");

@@ -14,11 +14,13 @@ enum class Device {
   cpu,
 };
 
-/// How much planning for the GPU may cost.
+/// Whether a plan for the GPU waits for kernels that are made for it. Results have the same bits whichever it is.
 enum class Effort {
-  automatic,  ///< As the environment variable FUSEFFT_EFFORT says, or else `tuned`.
-  tuned,      ///< Kernels made for the problem, which are compiled unless they are at hand. Without NVRTC, `quick`.
-  quick,      ///< Never compiles. Everything runs on one general kernel, which is slower and takes no code of yours.
+  /// Runs at once on general kernels, and gets its own in the background once it has run enough. With code of yours it
+  /// is `tuned`. The environment variable FUSEFFT_EFFORT can name another effort in its place.
+  automatic,
+  tuned,  ///< Waits for them, unless they are cached. Without NVRTC, `quick`.
+  quick,  ///< Never compiles, and so takes no code of yours.
 };
 
 /// The same type as `cudaStream_t` and `CUstream`. Null is the legacy default stream. The CPU ignores it.

@@ -57,11 +57,15 @@ class CacheInfo(NamedTuple):
 
 
 class PlanCache:
-    """Keeps the plans that were used last, up to a bound on the memory that they hold. Scratch is never kept."""
+    """Keeps the plans that were used last, up to a bound on the memory that they hold. Scratch is never kept.
+
+    The latest plan that would fill the cache on its own is kept beside the others, outside the bound.
+    """
 
     def __init__(self, max_bytes: int) -> None:
         self._entries: dict[tuple[Any, ...], Entry] = {}
         self._aliases: dict[tuple[Any, ...], Entry] = {}
+        self._giant: tuple[Any, ...] | None = None  # its key
         self._lock = threading.RLock()
         self._bytes = self._hits = self._misses = 0
         self.max_bytes = max_bytes
@@ -77,6 +81,7 @@ class PlanCache:
             raise ValueError(f"max_bytes is {value}. Make it 0 or more.")
         with self._lock:
             self._max_bytes = value
+            self._drop(self._giant)
             self._trim()
 
     def info(self) -> CacheInfo:
@@ -94,6 +99,7 @@ class PlanCache:
         with self._lock:
             self._entries.clear()
             self._aliases.clear()
+            self._giant = None
             self._bytes = self._hits = self._misses = 0
 
     def find(self, job: Job, inputs: tuple[Any, ...], output: tuple[Any, ...] | None = None) -> Entry:
@@ -125,22 +131,33 @@ class PlanCache:
         with self._lock:
             self._misses += 1
             entry.last_use = self._hits + self._misses
-            if entry.bytes <= self._max_bytes and self._entries.setdefault(key, entry) is entry:
+            if self._max_bytes > 0 and self._entries.setdefault(key, entry) is entry:
                 self._bytes += entry.bytes
+                if entry.bytes > self._max_bytes * 7 // 8:
+                    self._drop(self._giant)
+                    self._giant = key
                 self._trim()
         return entry
+
+    def _drop(self, key: tuple[Any, ...] | None) -> None:
+        if key is not None:
+            entry = self._entries.pop(key)
+            self._aliases.pop(entry.alias, None)
+            self._bytes -= entry.bytes
+        if key == self._giant:
+            self._giant = None
 
     def _by_age(self) -> list[tuple[tuple[Any, ...], Entry]]:
         return sorted(self._entries.items(), key=lambda item: item[1].last_use)
 
     def _trim(self) -> None:
         """It goes an eighth below the bound, so that it seldom has to sort."""
-        for key, entry in self._by_age() if self._bytes > self._max_bytes else []:
-            if self._bytes <= self._max_bytes * 7 // 8:
+        outside = self._entries[self._giant].bytes if self._giant else 0
+        for key, _ in self._by_age() if self._bytes - outside > self._max_bytes else []:
+            if self._bytes - outside <= self._max_bytes * 7 // 8:
                 break
-            del self._entries[key]
-            self._aliases.pop(entry.alias, None)
-            self._bytes -= entry.bytes
+            if key != self._giant:
+                self._drop(key)
 
 
 def _key(job: Job, inputs: tuple[Any, ...], output: tuple[Any, ...] | None) -> tuple[Any, ...]:

@@ -40,9 +40,11 @@ Device default_device() {
 Effort resolve(Effort effort) {
   if (effort != Effort::automatic) return effort;
   const std::string name = environment("FUSEFFT_EFFORT");
-  if (name.empty() || name == "tuned") return Effort::tuned;
+  if (name.empty() || name == "automatic") return Effort::automatic;
+  if (name == "tuned") return Effort::tuned;
   if (name == "quick") return Effort::quick;
-  fail(ErrorCode::invalid_argument, "cannot plan: FUSEFFT_EFFORT is \"{:.40}\". Set it to tuned or quick.", name);
+  fail(ErrorCode::invalid_argument, "cannot plan: FUSEFFT_EFFORT is \"{:.40}\". Set it to automatic, tuned or quick.",
+       name);
 }
 
 std::shared_ptr<Backend> backend_for(Device device, int threads) {

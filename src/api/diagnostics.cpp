@@ -27,14 +27,14 @@ std::string_view version() { return FUSEFFT_VERSION; }
 
 std::string explain(const Problem& problem, const Options& options, std::string_view gpu) {
   const std::vector<Transform> transforms = validate(problem, options);
+  // A plan is described as it ends up.
+  const Effort effort = resolve(options.effort) == Effort::quick ? Effort::quick : Effort::tuned;
   if (!gpu.empty()) {
-    planner::GpuModel model = planner::model_named(gpu);
-    model.is_quick = resolve(options.effort) == Effort::quick;
-    const Planner plan = [&](const Transform& transform) { return gpu::outline(transform, model); };
+    const planner::GpuModel& model = planner::model_named(gpu);
+    const Planner plan = [&](const Transform& transform) { return gpu::outline(transform, model, effort); };
     return report(problem, model.name, transforms, draw_blueprints(plan, transforms));
   }
-  const std::shared_ptr<Backend> backend =
-      backend_for(options.device, options.threads)->with_effort(resolve(options.effort));
+  const std::shared_ptr<Backend> backend = backend_for(options.device, options.threads)->with_effort(effort);
   return report(problem, backend->name(), transforms, draw_blueprints(*backend, transforms));
 }
 

@@ -67,7 +67,7 @@ void Residence::run(const std::shared_ptr<const Executor>& executor, const Call&
     if (work_bytes_ > 0) check_pointer("work area", call.work_area, complex_bytes(precision_), call.stream);
     executor->run(call);
   } else if (work_area_) {
-    work_area_->run(*executor, call);
+    executor->may_use_work_area() ? work_area_->run(*executor, call) : executor->run(call);
   } else {
     fail(ErrorCode::no_work_area, "cannot execute a {}: it needs a work area of {} bytes and owns none. Pass one.",
          description_, work_bytes_);

@@ -6,6 +6,7 @@
 #include "cpu/four_step.hpp"
 #include "cpu/scratch.hpp"
 #include "cpu/unit_roots.hpp"
+#include "kernels/chirp_arguments.hpp"
 #include "problem/factors.hpp"
 #include "support/integers.hpp"
 #include "support/team.hpp"
@@ -39,18 +40,13 @@ void transform(const Taps& values, std::int64_t length) {
 
 /// Works in double whatever `Real` is, so that a float filter carries only its final rounding.
 template <class Real>
-std::vector<Complex<Real>> scaled_spectrum(const Taps& taps, std::int64_t length, std::int64_t rows) {
+std::vector<Complex<Real>> scaled_spectrum(const Taps& taps, std::int64_t length) {
   transform(taps, length);
   const auto count = static_cast<double>(length);
-  const std::int64_t columns = length / rows;
   std::vector<Complex<Real>> spectrum(length);
-  fill_table(length, [&](Index entry, Index end) {
-    for (Index row = entry / columns, column = entry % columns; entry < end; ++row, column = 0) {
-      for (; column < columns && entry < end; ++column) {
-        const Complex<double> bin = taps[row + rows * column];
-        spectrum[entry++] = {static_cast<Real>(bin.re / count), static_cast<Real>(bin.im / count)};
-      }
-    }
+  fill_table(length, [&](Index bin, Index end) {
+    for (; bin < end; ++bin)
+      spectrum[bin] = {static_cast<Real>(taps[bin].re / count), static_cast<Real>(taps[bin].im / count)};
   });
   return spectrum;
 }
@@ -77,19 +73,17 @@ std::vector<Complex<Real>> chirp(std::int64_t length) {
 }
 
 template <class Real>
-std::vector<Complex<Real>> bluestein_filter(std::int64_t length, std::int64_t inputs, std::int64_t padded,
-                                            std::int64_t rows) {
+std::vector<Complex<Real>> bluestein_filter(std::int64_t length, std::int64_t inputs, std::int64_t padded) {
   const Taps values = std::make_unique_for_overwrite<Complex<double>[]>(length);
   write_chirp(length, values.get());
   const Taps taps = std::make_unique_for_overwrite<Complex<double>[]>(padded);
   fill_table(padded, [&](Index tap, Index end) {
-    // The tap at lag k - n, which is negative down to 1 - inputs.
     for (; tap < end; ++tap) {
-      const Index lag = tap > padded - inputs ? padded - tap : tap;
+      const Index lag = kernel::lag_of_tap(tap, padded, inputs);
       taps[tap] = lag < length ? conjugate(values[lag]) : Complex<double>{};
     }
   });
-  return scaled_spectrum<Real>(taps, padded, rows);
+  return scaled_spectrum<Real>(taps, padded);
 }
 
 std::vector<std::int64_t> rader_order(std::int64_t prime) {
@@ -106,13 +100,13 @@ std::vector<Complex<Real>> rader_filter(std::int64_t prime) {
   const UnitRoots roots(prime);
   const Taps taps = std::make_unique_for_overwrite<Complex<double>[]>(prime - 1);
   std::ranges::transform(inverse_order, taps.get(), [&](std::int64_t k) { return roots.at<double>(k); });
-  return scaled_spectrum<Real>(taps, prime - 1, 1);
+  return scaled_spectrum<Real>(taps, prime - 1);
 }
 
 template std::vector<Complex<float>> chirp(std::int64_t);
 template std::vector<Complex<double>> chirp(std::int64_t);
-template std::vector<Complex<float>> bluestein_filter(std::int64_t, std::int64_t, std::int64_t, std::int64_t);
-template std::vector<Complex<double>> bluestein_filter(std::int64_t, std::int64_t, std::int64_t, std::int64_t);
+template std::vector<Complex<float>> bluestein_filter(std::int64_t, std::int64_t, std::int64_t);
+template std::vector<Complex<double>> bluestein_filter(std::int64_t, std::int64_t, std::int64_t);
 template std::vector<Complex<float>> rader_filter(std::int64_t);
 template std::vector<Complex<double>> rader_filter(std::int64_t);
 

@@ -13,10 +13,9 @@ template <class Real>
 std::vector<kernel::Complex<Real>> chirp(std::int64_t length);
 
 /// The spectrum, divided by `padded`, of the filter that takes the first `inputs` chirped points of a DFT to its
-/// first `padded - inputs + 1` bins. It is dealt out into `rows`, with bin k in row `k % rows`.
+/// first `padded - inputs + 1` bins.
 template <class Real>
-std::vector<kernel::Complex<Real>> bluestein_filter(std::int64_t length, std::int64_t inputs, std::int64_t padded,
-                                                    std::int64_t rows = 1);
+std::vector<kernel::Complex<Real>> bluestein_filter(std::int64_t length, std::int64_t inputs, std::int64_t padded);
 
 /// g^q modulo `prime` for every q below prime - 1, where g is a primitive root: the order Rader takes points in.
 std::vector<std::int64_t> rader_order(std::int64_t prime);

@@ -4,8 +4,8 @@
 
 #include "cuda/cuda_kernel.hpp"
 #include "cuda/graphs.hpp"
+#include "cuda/images.hpp"
 #include "cuda/limits.hpp"
-#include "cuda/nvrtc.hpp"
 #include "support/shared_cache.hpp"
 
 namespace fusefft::cuda {
@@ -70,6 +70,7 @@ class CudaDevice final : public gpu::Device {
       reaches_host_memory_ = attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
       check(driver().cuStreamCreate(&upload_stream_, CU_STREAM_NON_BLOCKING), "create a stream");
     });
+    compiler_ = make_compiler(model_.architecture);
   }
 
   const planner::GpuModel& model() const override { return model_; }
@@ -111,12 +112,12 @@ class CudaDevice final : public gpu::Device {
     return type != 0;
   }
 
-  std::string_view lack_of_compiler() const override { return lack_of_nvrtc(); }
+  std::shared_ptr<gpu::Compiler> compiler() const override { return compiler_; }
 
-  std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
-    const auto load = [&] { return making_room([&] { return load_kernel(context_, source, model_); }); };
-    if (source.has_user_code) return owned_kernels_.get(formatted("{} {}", source.owner, source.identity()), load);
-    return kernels_.get(source.identity(), load);
+  std::shared_ptr<const gpu::Kernel> load(const gpu::KernelSource& source) override {
+    const auto make = [&] { return making_room([&] { return load_kernel(context_, source, model_); }); };
+    if (source.has_user_code) return owned_kernels_.get(formatted("{} {}", source.owner, source.identity()), make);
+    return kernels_.get(source.identity(), make);
   }
 
   std::unique_ptr<gpu::Fence> make_fence() override { return std::make_unique<EventFence>(context_); }
@@ -134,12 +135,19 @@ class CudaDevice final : public gpu::Device {
     const Context partition = Context::of(stream);
     return *partition_clusters_.get(std::to_string(partition.id()), [&] {
       const auto blocks = std::make_shared<int>();
-      partition.prepare([&] { *blocks = most_cluster_blocks(current_device(), model_.architecture); });
+      partition.prepare([&] { *blocks = most_cluster_blocks(current_device()); });
       return blocks;
     });
   }
 
   void submit(const std::function<void()>& launches) const override { context_.execute(launches); }
+
+  void run_now(const std::function<void(Stream)>& launches) override {
+    context_.prepare([&] {
+      launches(upload_stream_);
+      check(driver().cuStreamSynchronize(upload_stream_), "build a table on the GPU");
+    });
+  }
 
  private:
   /// What is kept only to make later plans quicker must not be why this one fails.
@@ -157,6 +165,7 @@ class CudaDevice final : public gpu::Device {
 
   Context context_;
   planner::GpuModel model_;
+  std::shared_ptr<gpu::Compiler> compiler_;
   bool reaches_host_memory_ = false;
   CUstream upload_stream_ = nullptr;  ///< Lives as long as the context.
   SharedCache<const gpu::Kernel> kernels_{retained_kernels};

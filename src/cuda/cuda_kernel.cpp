@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "cuda/built_in.hpp"
 #include "cuda/images.hpp"
 
 namespace fusefft::cuda {
@@ -14,21 +15,26 @@ class CudaKernel final : public gpu::Kernel {
   CudaKernel(const Context& context, const gpu::KernelSource& source, const planner::GpuModel& gpu)
       : cluster_blocks_(source.cluster_blocks),
         multiprocessors_(gpu.multiprocessors),
-        can_start_early_(gpu.architecture >= 90 && !source.may_read_early) {
-    const std::string image = image_of(source, gpu.architecture);
+        can_start_early_(gpu.architecture >= 90 && !source.may_read_early && !source.is_built_in) {
+    const std::shared_ptr<const std::string> compiled =
+        source.is_built_in ? nullptr : image_of(source, gpu.architecture);
+    const char* const image = compiled ? compiled->data() : built_in_image(source.name);
     const int wanted = source.resident_blocks * (source.shared_bytes + planner::reserved_shared_bytes);
     const int percent = std::min(100, 100 * wanted / gpu.shared_bytes_per_multiprocessor);
     context.prepare([&] {
       CUmodule loaded = nullptr;
-      check(driver().cuModuleLoadData(&loaded, image.data()), "load a kernel");
+      check(driver().cuModuleLoadData(&loaded, image), "load a kernel");
       module_ = {loaded, [context](CUmodule unused) { context.release([&] { driver().cuModuleUnload(unused); }); }};
       check(driver().cuModuleGetFunction(&function_, loaded, source.name.c_str()), "load a kernel");
       check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                         source.shared_bytes + source.callback_shared_bytes),
             "give a kernel its shared memory");
-      // The driver rounds this up to a size that the GPU has. The rest stays L1 cache, as the planner assumed.
-      check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent),
-            "give a kernel its shared memory");
+      // The driver rounds this up to a size that the GPU has. The rest stays L1 cache, as the planner assumed. For a
+      // built-in kernel, it chooses anew for each launch.
+      if (!source.is_built_in) {
+        check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent),
+              "give a kernel its shared memory");
+      }
       if (cluster_blocks_ > 1) {
         check(driver().cuFuncSetAttribute(function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
               "allow a kernel its clusters");

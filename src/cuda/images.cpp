@@ -7,7 +7,6 @@
 
 #include "cuda/nvjitlink.hpp"
 #include "cuda/nvrtc.hpp"
-#include "cuda/prebuilt.hpp"
 #include "gpu/disk_cache.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
@@ -60,12 +59,15 @@ struct Found {
   bool is_kept = true;
 };
 
+gpu::DiskCache disk_cache() { return gpu::DiskCache(gpu::DiskCache::default_folder()); }
+
+std::string disk_key(const gpu::KernelSource& source, int architecture) {
+  return (source.imports.empty() ? "" : link_key()) + compile_key(source, architecture);
+}
+
 Found find_or_build(const gpu::KernelSource& source, int architecture) {
-  for (const int built_for : {architecture, any_architecture}) {
-    if (const std::string_view image = prebuilt_image(source, built_for); !image.empty()) return {std::string(image)};
-  }
-  const gpu::DiskCache cache(gpu::DiskCache::default_folder());
-  const std::string key = (source.imports.empty() ? "" : link_key()) + compile_key(source, architecture);
+  const gpu::DiskCache cache = disk_cache();
+  const std::string key = disk_key(source, architecture);
   if (std::optional<std::string> image = cache.find(key)) return {std::move(*image)};
   const auto start = std::chrono::steady_clock::now();
   std::string image = build_image(source, architecture);
@@ -75,7 +77,40 @@ Found find_or_build(const gpu::KernelSource& source, int architecture) {
   return {std::move(image), is_kept};
 }
 
+/// They wait here to be loaded, since there may be no disk cache.
+SharedCache<const std::string>& recent_images() {
+  static auto* const recent = new SharedCache<const std::string>(128);  // never destroyed: plans may be made at exit
+  return *recent;
+}
+
+std::string recent_key(const gpu::KernelSource& source, int architecture) {
+  return formatted("{} {}", architecture, source.identity());
+}
+
+class NvrtcCompiler final : public gpu::Compiler {
+ public:
+  explicit NvrtcCompiler(int architecture) : architecture_(architecture) {}
+
+  std::string_view lack() const override { return lack_of_nvrtc(); }
+
+  bool is_ready(const gpu::KernelSource& source) override {
+    const std::string key = recent_key(source, architecture_);
+    if (recent_images().peek(key)) return true;
+    std::optional<std::string> image =
+        lack().empty() ? disk_cache().find(disk_key(source, architecture_)) : std::nullopt;
+    if (image) recent_images().get(key, [&] { return std::make_shared<std::string>(*image); });
+    return image.has_value();
+  }
+
+  void make_ready(const gpu::KernelSource& source) override { image_of(source, architecture_); }
+
+ private:
+  int architecture_;
+};
+
 }  // namespace
+
+std::shared_ptr<gpu::Compiler> make_compiler(int architecture) { return std::make_shared<NvrtcCompiler>(architecture); }
 
 std::string build_image(const gpu::KernelSource& source, int architecture) {
   if (source.imports.empty()) return compile(source, architecture).image;
@@ -96,12 +131,9 @@ std::string build_image(const gpu::KernelSource& source, int architecture) {
   }
 }
 
-std::string image_of(const gpu::KernelSource& source, int architecture) {
-  if (!source.has_user_code) return find_or_build(source, architecture).image;
-  // Each plan loads such a kernel anew, and there may be no disk cache.
-  static auto* const recent = new SharedCache<const std::string>(64);  // never destroyed: plans may be made at exit
-  return *recent->get(formatted("{} {}", architecture, source.identity()),
-                      [&] { return std::make_shared<std::string>(find_or_build(source, architecture).image); });
+std::shared_ptr<const std::string> image_of(const gpu::KernelSource& source, int architecture) {
+  return recent_images().get(recent_key(source, architecture),
+                             [&] { return std::make_shared<std::string>(find_or_build(source, architecture).image); });
 }
 
 void keep_image(const gpu::KernelSource& source, int architecture) {

@@ -4,26 +4,27 @@
 #include <array>
 #include <memory>
 
-#include "cuda/images.hpp"
+#include "cuda/built_in.hpp"
 #include "gpu/kernel_source.hpp"
 
 namespace fusefft::cuda {
 
 // The driver tells it only for a kernel. So it is asked about one whose blocks each fill a multiprocessor.
-int most_cluster_blocks(CUdevice device, int architecture) {
+int most_cluster_blocks(CUdevice device) {
   if (attribute(device, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) == 0) return 1;
   constexpr std::string_view action = "find the GPU's largest cluster";
   CUmodule loaded = nullptr;
-  const gpu::KernelSource general = gpu::general_source(Precision::float32);
-  check(driver().cuModuleLoadData(&loaded, image_of(general, architecture).data()), action);
+  const gpu::KernelSource small = gpu::chirp_source();
+  check(driver().cuModuleLoadData(&loaded, built_in_image(small.name)), action);
   const std::unique_ptr<CUmod_st, decltype(driver().cuModuleUnload)> owner(loaded, driver().cuModuleUnload);
   CUfunction probe = nullptr;
-  check(driver().cuModuleGetFunction(&probe, loaded, general.name.c_str()), action);
+  check(driver().cuModuleGetFunction(&probe, loaded, small.name.c_str()), action);
   const int bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   check(driver().cuFuncSetAttribute(probe, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes), action);
   check(driver().cuFuncSetAttribute(probe, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1), action);
   CUlaunchConfig config{};
-  config.gridDimX = config.blockDimX = 1024;
+  config.gridDimX = 1024;
+  config.blockDimX = small.threads;
   config.gridDimY = config.gridDimZ = config.blockDimY = config.blockDimZ = 1;
   config.sharedMemBytes = bytes;
   int blocks = 0;
@@ -63,7 +64,7 @@ planner::GpuModel model_of(CUdevice device) {
       .megahertz = std::max(1, attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000),
       .gigabytes_per_second = std::max(1, static_cast<int>(peak / 1000000)),
       .l2_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
-      .cluster_blocks = most_cluster_blocks(device, architecture)};
+      .cluster_blocks = most_cluster_blocks(device)};
 }
 
 }  // namespace fusefft::cuda

@@ -14,6 +14,6 @@ CUdevice current_device();
 planner::GpuModel model_of(CUdevice device);
 
 /// In the current context. It depends on how the chip or its partition is wired.
-int most_cluster_blocks(CUdevice device, int architecture);
+int most_cluster_blocks(CUdevice device);
 
 }  // namespace fusefft::cuda

@@ -8,6 +8,7 @@
 
 #include "cuda/toolkit.hpp"
 #include "gpu/kernel_source.hpp"
+#include "support/background.hpp"
 #include "support/exit_guard.hpp"
 #include "support/library.hpp"
 
@@ -37,6 +38,7 @@ struct Nvrtc {
   FUSEFFT_IMPORT(nvrtcGetSupportedArchs);
   FUSEFFT_IMPORT(nvrtcCreateProgram);
   FUSEFFT_IMPORT(nvrtcDestroyProgram);
+  FUSEFFT_IMPORT(nvrtcSetFlowCallback);
   FUSEFFT_IMPORT(nvrtcCompileProgram);
   FUSEFFT_IMPORT(nvrtcGetProgramLogSize);
   FUSEFFT_IMPORT(nvrtcGetProgramLog);
@@ -65,14 +67,13 @@ void check(nvrtcResult result) {
 
 std::string version() { return formatted("{}.{}", nvrtc().major, nvrtc().minor); }
 
-std::vector<std::string> options_for(int architecture) {
+std::vector<std::string> options_for(const gpu::KernelSource& source, int architecture) {
   const int target = target_for(architecture);
-  return {formatted("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target),
-          "--std=c++20",
-          "--device-as-default-execution-space",
-          "--device-int128",
-          "--ptxas-options=--verbose",
-          "--no-cache"};
+  return {
+      formatted("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target), "--std=c++20",
+      // See `multiply_add`. The user's code is compiled as its author expects, and has no general kernel to agree with.
+      formatted("--fmad={}", source.has_user_code), "--device-as-default-execution-space", "--device-int128",
+      "--ptxas-options=--verbose", "--no-cache"};
 }
 
 template <class Size, class Get>
@@ -106,8 +107,10 @@ Compiled compile(const gpu::KernelSource& source, int architecture, Product prod
   check(api.nvrtcCreateProgram(&program, source.text.c_str(), "pass.cu", static_cast<int>(names.size()), texts.data(),
                                names.data()));
   const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(&program, api.nvrtcDestroyProgram);
+  check(api.nvrtcSetFlowCallback(
+      program, [](void* /*payload*/, void* /*unused*/) { return background_job_should_stop() ? 1 : 0; }, nullptr));
 
-  std::vector<std::string> options = options_for(architecture);
+  std::vector<std::string> options = options_for(source, architecture);
   if (product == Product::linkable) {
     options.insert(options.end(), {"--dlink-time-opt", "--relocatable-device-code=true"});
   }
@@ -130,7 +133,7 @@ Compiled compile(const gpu::KernelSource& source, int architecture, Product prod
 
 std::string compile_key(const gpu::KernelSource& source, int architecture) {
   return formatted("FuseFFT {} {}\nNVRTC {} {} {}\n{}", FUSEFFT_VERSION, gpu::kernel_headers_digest(), version(),
-                   nvrtc().library.file_bytes(), joined(options_for(architecture), " "), source.identity());
+                   nvrtc().library.file_bytes(), joined(options_for(source, architecture), " "), source.identity());
 }
 
 std::string_view lack_of_nvrtc() {

@@ -20,9 +20,8 @@ void count_reals(Shape& strides) {
 Code twiddling_store(Precision precision) {
   return {
       .source = formatted(R"(void store({0}2* output, Element at, {0}2 value, long first_column, double half_turns) {{
-  {0} sine, cosine;
   const double angle = (first_column + at.index[0]) * at.index[1] * half_turns;
-  fusefft::kernel::sine_and_cosine(static_cast<{0}>(angle - 2 * static_cast<int>(angle)), sine, cosine);
+  const auto [cosine, sine] = fusefft::kernel::unit_root(static_cast<{0}>(angle - 2 * static_cast<int>(angle)));
   output[at.offset] = {{value.x * cosine - value.y * sine, value.x * sine + value.y * cosine}};
 }})",
                           precision == Precision::float32 ? "float" : "double"),

@@ -23,6 +23,8 @@ class ClusterFallback final : public Executor {
     spare_->run(call);
   }
 
+  bool may_use_work_area() const override { return usual_->may_use_work_area(); }
+
  private:
   void build_spare() const {
     const std::scoped_lock lock(mutex_);

@@ -38,6 +38,7 @@ struct KernelSource {
   /// It has the user's code or filter. The compiler may move reads of those ahead of `wait_for_previous_kernel`.
   bool may_read_early = false;
   bool has_user_code = false;
+  bool is_built_in = false;  ///< The library has it compiled.
   /// The user's code may have variables, so each plan loads a copy of its own. This tells the plans apart.
   std::uint64_t owner = 0;
 
@@ -58,6 +59,17 @@ class Kernel {
   virtual ~Kernel() = default;
   /// Only within `Device::submit`. The argument is copied before it returns.
   virtual void launch(const Launch& launch, const void* argument) const = 0;
+};
+
+/// Makes kernels ready to load. It touches no device and may outlive one, so that it can work in the background.
+class Compiler {
+ public:
+  virtual ~Compiler() = default;
+  /// Why only the built-in kernels can be had. Empty if others can too.
+  virtual std::string_view lack() const = 0;
+  /// True if `Device::load` would not have to compile it. It never waits for a compile.
+  virtual bool is_ready(const KernelSource& source) = 0;
+  virtual void make_ready(const KernelSource& source) = 0;
 };
 
 /// Orders work across streams, either outside graphs or within one. It serves one thread at a time.
@@ -86,9 +98,9 @@ class Device {
   virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
   virtual bool can_reach(const void* address) const = 0;
 
-  /// Why only kernels that were built with the library can be had. Empty if others can too.
-  virtual std::string_view lack_of_compiler() const = 0;
-  virtual std::shared_ptr<const Kernel> compile(const KernelSource& source) = 0;
+  virtual std::shared_ptr<Compiler> compiler() const = 0;
+  /// Compiles it first if need be.
+  virtual std::shared_ptr<const Kernel> load(const KernelSource& source) = 0;
   virtual std::unique_ptr<Fence> make_fence() = 0;
 
   /// The graph that the stream is capturing, or null.
@@ -98,6 +110,8 @@ class Device {
 
   /// Runs `launches` with this device current.
   virtual void submit(const std::function<void()>& launches) const = 0;
+  /// For planning: `launches` get a stream of the device's own, which is then waited for. As safe as `upload`.
+  virtual void run_now(const std::function<void(Stream)>& launches) = 0;
 };
 
 }  // namespace fusefft::gpu

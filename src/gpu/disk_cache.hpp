@@ -1,4 +1,5 @@
-// Compiled kernels and chosen recipes, kept between processes. Whatever goes wrong with the cache costs only time.
+// Compiled kernels and the planner's searches, kept between processes. Whatever goes wrong with the cache costs only
+// time.
 #pragma once
 
 #include <cstdint>

@@ -4,15 +4,11 @@
 #include <atomic>
 #include <set>
 
-#include "gpu/cluster_fallback.hpp"
-#include "gpu/kernel_source.hpp"
-#include "gpu/recipe_executor.hpp"
+#include "gpu/drafts.hpp"
 #include "gpu/relays.hpp"
-#include "gpu/work_areas.hpp"
-#include "planner/describe.hpp"
-#include "planner/filtering.hpp"
-#include "planner/planner.hpp"
-#include "planner/recipe_bytes.hpp"
+#include "gpu/searches.hpp"
+#include "gpu/specialising.hpp"
+#include "planner/trip_bytes.hpp"
 #include "problem/portions.hpp"
 #include "support/fail.hpp"
 #include "support/log.hpp"
@@ -26,7 +22,8 @@ struct Home {
   static constexpr std::size_t retained_plans = 256;
   static constexpr std::size_t retained_table_bytes = 64 << 20;
 
-  Home(std::unique_ptr<Device> own, DiskCache kept) : device(std::move(own)), recipes(std::move(kept)) {
+  Home(std::unique_ptr<Device> own, DiskCache kept)
+      : device(std::move(own)), searches(std::make_shared<Searches>(std::move(kept))) {
     device->when_memory_is_short([this] {
       executors.forget();
       work_areas.release_unused();
@@ -34,9 +31,11 @@ struct Home {
   }
 
   std::unique_ptr<Device> device;
-  DiskCache recipes;
+  std::shared_ptr<Searches> searches;
   TableStore tables{*device};
   WorkAreas work_areas{*device};
+  Workshop workshop{*device, tables, work_areas};
+  Demands demands{4 * retained_plans};
   SharedCache<const Blueprint> blueprints{retained_plans};
   SharedCache<const Executor> executors{retained_table_bytes};
   std::atomic<std::uint64_t> plans = 0;
@@ -54,131 +53,96 @@ struct Home {
   }
 };
 
-/// A model alone is enough for drawing up blueprints. Building them takes a device and its tables.
-struct Site {
-  const planner::GpuModel& model;
-  const DiskCache& recipes;
-  Home* home = nullptr;
-  std::uint64_t plan = 0;  ///< Its number on that device.
-  std::vector<KernelSource>* sources = nullptr;
-
-  Device* device() const { return home == nullptr ? nullptr : home->device.get(); }
-};
-
 /// True if `planner::key_of` tells it from every other.
 bool has_key(const Transform& transform) {
   const auto is_numbers = [](const Passage& side) { return !side.staging && !side.is_indirect(); };
   return is_numbers(transform.input) && is_numbers(transform.output);
 }
 
-void refuse_code_if_quick(const Site& site, const Transform& transform) {
-  for (const Passage* side : {&transform.input, &transform.output}) {
-    const bool has_code = side->callback || (side->staging && side->staging->stages.format == kernel::Format::code);
-    if (!has_code || !site.model.is_quick) continue;
-    const std::string_view lack = site.home == nullptr ? "" : site.device()->lack_of_compiler();
-    if (!lack.empty()) fail(ErrorCode::missing_dependency, "cannot compile your code into a kernel: {}", lack);
+/// Relays stay outside a draft, which may end its life on a background thread.
+Blueprint plan_around_relays(const Transform& transform, const planner::GpuModel& model, const Device* device,
+                             const Planner& plan) {
+  const std::int64_t staging = staging_bytes(transform);
+  if (staging == 0) return plan(transform);
+  const double share = share_for(transform, staging, model);
+  if (share == 1) return with_relays(transform, plan, device);
+  return in_portions(transform, share,
+                     [&](const Transform& part) { return plan_around_relays(part, model, device, plan); });
+}
+
+/// Whatever the effort, the numbers are those of general kernels, so that a pipeline makes the same choices.
+std::optional<Blueprint> draw_now(const Draft& draft, const Site& site, Effort effort) {
+  if (draft.has_user_code && effort == Effort::quick) {
     fail(ErrorCode::invalid_argument,
          "cannot compile your code into a kernel with the quick effort. Plan with the usual one.");
   }
-}
-
-Blueprint blueprint_of(const Site& site, const planner::Recipe& recipe, const Transform& transform) {
-  refuse_code_if_quick(site, transform);
-  for (const planner::Sweep& sweep : recipe.sweeps) {
-    for (const planner::Trip& trip : sweep.trips) {
-      if (site.sources != nullptr) site.sources->push_back(source_of(trip, transform.input, transform.output));
-    }
-  }
-  return {.work_bytes = static_cast<std::size_t>(recipe.work_bytes()),
-          .description = describe(recipe),
-          .build =
-              [=, home = site.home, plan = site.plan] {
-                return make_executor(recipe, transform.input, transform.output, *home->device, home->tables, plan);
-              },
-          .microseconds = recipe.microseconds(),
-          .table_bytes = table_bytes(recipe) + weight_bytes(transform)};
-}
-
-/// The planner is a pure function, so a kept recipe is the one that it would choose again.
-planner::Recipe recipe_for(const Site& site, const Transform& transform) {
-  if (!has_key(transform) || site.model.is_quick) return planner::choose_recipe(transform, site.model);
-  const std::string key =
-      formatted("recipe {} {}{}", planner_digest(), planner::key_of(site.model), planner::key_of(transform));
-  if (const std::optional<std::string> bytes = site.recipes.find(key)) {
-    if (std::optional<planner::Recipe> kept = planner::recipe_from_bytes(*bytes)) return std::move(*kept);
-  }
-  planner::Recipe recipe = planner::choose_recipe(transform, site.model);
-  site.recipes.store(key, planner::to_bytes(recipe));
-  return recipe;
-}
-
-Blueprint plan_at(const Site& site, const Transform& transform);
-
-void add_cluster_fallback(Blueprint& blueprint, const Site& site, const Transform& transform, int cluster_blocks) {
-  planner::GpuModel model = site.model;
-  model.cluster_blocks = 1;
-  const auto plan_without = [=, home = site.home, plan = site.plan] {
-    return plan_at({model, home->recipes, home, plan}, transform);
-  };
-  blueprint.build = [=, usual = std::move(blueprint.build), home = site.home] {
-    return with_cluster_fallback(usual(), cluster_blocks, plan_without, *home->device, home->work_areas);
-  };
-}
-
-Blueprint plan_at(const Site& site, const Transform& transform) {
-  const Planner again = [&](const Transform& part) { return plan_at(site, part); };
-  // Data that rests in the work area stays in the L2 cache, and the work area small, if the batch goes in portions.
-  const auto share_for = [&](std::int64_t resting_bytes) {
-    const std::int64_t most = site.model.scratch_bytes;
-    return resting_bytes > most && can_go_in_portions(transform)
-               ? static_cast<double>(most) / static_cast<double>(resting_bytes)
-               : 1;
-  };
-  if (const std::int64_t staging = staging_bytes(transform); staging > 0) {
-    const double share = share_for(staging);
-    return share < 1 ? in_portions(transform, share, again) : with_relays(transform, again, site.device());
-  }
-  const planner::Recipe recipe = recipe_for(site, transform);
-  if (const double share = share_for(recipe.holding_bytes); share < 1) return in_portions(transform, share, again);
-  Blueprint blueprint = blueprint_of(site, recipe, transform);
-  if (recipe.cluster_blocks() > 1) add_cluster_fallback(blueprint, site, transform, recipe.cluster_blocks());
+  std::optional<Blueprint> blueprint = draft.draw_general(site);
+  if (!blueprint || (effort != Effort::tuned && !draft.has_user_code)) return blueprint;
+  Blueprint specialised =
+      draft.has_user_code ? draft.draw(site).value() : draft.draw_specialised(site, blueprint->work_bytes);
+  if (draft.has_user_code) blueprint->work_bytes = specialised.work_bytes;
+  blueprint->description = std::move(specialised.description);
+  blueprint->build = std::move(specialised.build);
   return blueprint;
+}
+
+Specialisation specialisation_of(const Draft& draft, const Site& site, std::size_t work_bytes, const Home& home) {
+  const auto recall = [=, searches = home.searches,
+                       compiler = home.device->compiler()]() -> std::expected<Blueprint, std::string> {
+    std::string missing;
+    std::vector<KernelSource> sources;
+    Site recalling = site;
+    recalling.resources.memo = searches->recalling(missing);
+    recalling.sources = &sources;
+    Blueprint blueprint = draft.draw_specialised(recalling, work_bytes);
+    if (!missing.empty()) return std::unexpected(missing);
+    for (const KernelSource& source : sources) {
+      if (!compiler->is_ready(source)) return std::unexpected(source.identity());
+    }
+    return blueprint;
+  };
+  const auto prepare = [=, searches = home.searches, compiler = home.device->compiler()] {
+    std::vector<KernelSource> sources;
+    Site searching{.resources = site.resources, .sources = &sources};
+    searching.resources.memo = searches->running();
+    draft.draw_specialised(searching, work_bytes);
+    for (const KernelSource& source : sources) compiler->make_ready(source);
+  };
+  return {recall, prepare};
+}
+
+Blueprint outline_at(const Site& site, const Transform& transform, Effort effort) {
+  return plan_around_relays(transform, site.resources, nullptr, [&](const Transform& inner) {
+    return draw_now(draft_of(inner, site.resources), site, effort).value();
+  });
 }
 
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(std::shared_ptr<Home> home, planner::GpuModel model)
-      : home_(std::move(home)), model_(std::move(model)), plan_(++home_->plans) {}
+  GpuBackend(std::shared_ptr<Home> home, planner::GpuModel model, Effort effort)
+      : home_(std::move(home)), model_(std::move(model)), effort_(effort), plan_(++home_->plans) {}
 
   std::string name() const override { return model_.name; }
 
   std::shared_ptr<Backend> with_effort(Effort effort) const override {
     home_->work_areas.release_unused();
-    planner::GpuModel model = model_;
-    const std::string_view lack = effort == Effort::quick ? "" : home_->device->lack_of_compiler();
-    if (!lack.empty()) log_line("planning with the quick effort, on the general kernel: {}", lack);
-    model.is_quick = effort == Effort::quick || !lack.empty();
-    return std::make_shared<GpuBackend>(home_, std::move(model));
+    return std::make_shared<GpuBackend>(home_, model_, effort);
   }
 
   Blueprint plan(const Transform& transform) override {
-    if (!has_key(transform)) return plan_at(site(), transform);
-    return home_->remembering((model_.is_quick ? "quick" : "tuned") + planner::key_of(transform),
-                              [&] { return plan_at(site(), transform); });
+    const auto draw = [&] {
+      return plan_around_relays(transform, model_, home_->device.get(),
+                                [&](const Transform& inner) { return plan_draft(draft_of(inner, model_)).value(); });
+    };
+    if (!has_key(transform)) return draw();
+    return home_->remembering(std::to_string(std::to_underlying(effort_)) + planner::key_of(transform), draw);
   }
 
   std::optional<Blueprint> plan_filtering(const Filtering& filtering) override {
-    const std::optional<planner::Recipe> recipe = planner::choose_recipe(filtering, model_);
-    if (!recipe) return std::nullopt;
-    Blueprint blueprint = blueprint_of(site(), *recipe, filtering.transform);
-    blueprint.filter_order = planner::filter_order_of(*recipe);
-    return blueprint;
+    return plan_draft(draft_of(filtering, model_));
   }
-
   std::optional<Blueprint> plan_succession(const Succession& succession) override {
-    const std::optional<planner::Recipe> recipe = planner::choose_recipe(succession, model_);
-    if (!recipe) return std::nullopt;
-    return blueprint_of(site(), *recipe, succession.first);
+    return plan_draft(draft_of(succession, model_));
   }
 
   std::int64_t ample_work_bytes() const override { return 8 * model_.scratch_bytes; }
@@ -201,33 +165,54 @@ class GpuBackend final : public Backend {
   }
 
  private:
-  Site site() const { return {model_, home_->recipes, home_.get(), plan_}; }
+  std::optional<Blueprint> plan_draft(const Draft& draft) const {
+    // Loading the compiler takes longer than a plan, so it is asked only where it is wanted now.
+    const bool compiles_now = effort_ == Effort::tuned || draft.has_user_code;
+    const std::string_view lack = compiles_now ? home_->device->compiler()->lack() : "";
+    if (!lack.empty() && draft.has_user_code)
+      fail(ErrorCode::missing_dependency, "cannot compile your code into a kernel: {}", lack);
+    if (!lack.empty()) log_line("planning with the quick effort, on general kernels: {}", lack);
+
+    Site site{model_, &home_->workshop, plan_};
+    site.resources.memo = home_->searches->running();
+    std::optional<Blueprint> blueprint = draw_now(draft, site, lack.empty() ? effort_ : Effort::quick);
+    if (!blueprint || compiles_now || effort_ == Effort::quick) return blueprint;
+    blueprint->build = [general = *blueprint, later = specialisation_of(draft, site, blueprint->work_bytes, *home_),
+                        home = home_.get()] { return make_specialising(general, later, *home->device, home->demands); };
+    blueprint->description += "  until it has specialised kernels, which may take fewer trips\n";
+    return blueprint;
+  }
 
   std::shared_ptr<Home> home_;
   planner::GpuModel model_;
+  Effort effort_;
   std::uint64_t plan_;
 };
 
 }  // namespace
 
 std::shared_ptr<Backend> make_backend(std::unique_ptr<Device> device, std::optional<planner::GpuModel> limits,
-                                      DiskCache recipes) {
+                                      DiskCache searches) {
   planner::GpuModel model = std::move(limits).value_or(device->model());
-  return std::make_shared<GpuBackend>(std::make_shared<Home>(std::move(device), std::move(recipes)), std::move(model));
+  return std::make_shared<GpuBackend>(std::make_shared<Home>(std::move(device), std::move(searches)), std::move(model),
+                                      Effort::tuned);
 }
 
-Blueprint outline(const Transform& transform, const planner::GpuModel& model) {
-  return plan_at({model, DiskCache()}, transform);
+Blueprint outline(const Transform& transform, const planner::GpuModel& model, Effort effort) {
+  return outline_at({model}, transform, effort);
 }
 
 std::vector<KernelSource> sources_for(const std::vector<Transform>& transforms, const planner::GpuModel& model,
-                                      const DiskCache& recipes) {
+                                      const DiskCache& kept) {
+  Searches searches(kept);
   std::vector<std::function<std::vector<KernelSource>()>> jobs;
   jobs.reserve(transforms.size());
   for (const Transform& transform : transforms) {
     jobs.emplace_back([&] {
       std::vector<KernelSource> sources;
-      plan_at({.model = model, .recipes = recipes, .sources = &sources}, transform);
+      Site site{.resources = model, .sources = &sources};
+      site.resources.memo = searches.running();
+      outline_at(site, transform, Effort::tuned);
       return sources;
     });
   }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "gpu/stage_source.hpp"
+#include "kernels/chirp_arguments.hpp"
+#include "kernels/general_arguments.hpp"
 #include "support/text.hpp"
 
 namespace fusefft::gpu {
@@ -124,21 +127,45 @@ std::string KernelSource::identity() const {
   return whole;
 }
 
-KernelSource general_source(Precision precision, int shared_bytes) {
+KernelSource general_source(Precision precision, int largest_radix, int shared_bytes) {
   const std::string_view real = precision == Precision::float32 ? "float" : "double";
-  return {.name = formatted("fusefft_general_{}", real),
+  const int threads = kernel::most_general_threads(largest_radix, static_cast<int>(complex_bytes(precision) / 2));
+  const std::string name = formatted("fusefft_general_{}_{}", real, largest_radix);
+  return {.name = name,
           .text = formatted(R"(#include "kernels/general.hpp"
 namespace fusefft::kernel {{
-using Launch = LaunchArguments<GeneralArguments<{0}>, 1>;
-FUSEFFT_KERNEL(1024, 1) fusefft_general_{0}(FUSEFFT_BY_VALUE(Launch) launch) {{
-  GeneralPass<{0}>(launch.passes[0]).run();
+using Launch = LaunchArguments<GeneralArguments<{}>, 1>;
+FUSEFFT_KERNEL({}, 1) {}(FUSEFFT_BY_VALUE(Launch) launch) {{
+  run_general<{}>(launch.passes[0]);
 }}
 }}
 )",
-                            real),
-          .threads = 1024,
+                            real, threads, name, largest_radix),
+          .threads = threads,
           .shared_bytes = shared_bytes,
-          .may_read_early = true};
+          .is_built_in = true};
+}
+
+KernelSource chirp_source() {
+  return {.name = "fusefft_chirp",
+          .text = R"(#include "kernels/chirp.hpp"
+namespace fusefft::kernel {
+FUSEFFT_KERNEL(chirp_threads, 1) fusefft_chirp(FUSEFFT_BY_VALUE(ChirpArguments) arguments) { run_chirp(arguments); }
+}
+)",
+          .threads = kernel::chirp_threads,
+          .is_built_in = true};
+}
+
+std::vector<KernelSource> built_in_sources() {
+  std::vector<KernelSource> sources;
+  // The slowest to compile come first.
+  for (const int radix : kernel::general_radices | std::views::reverse) {
+    for (const Precision precision : {Precision::float32, Precision::float64})
+      sources.push_back(general_source(precision, radix));
+  }
+  sources.push_back(chirp_source());
+  return sources;
 }
 
 KernelSource source_of(const planner::Trip& trip, const Passage& input, const Passage& output) {

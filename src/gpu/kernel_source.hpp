@@ -12,8 +12,14 @@ namespace fusefft::gpu {
 /// @param input, output  Of the whole transform, for their callbacks and for whether either is staged.
 KernelSource source_of(const planner::Trip& trip, const Passage& input = {}, const Passage& output = {});
 
-/// The kernel for every general pass of one precision, on a GPU with this much shared memory for a block.
-KernelSource general_source(Precision precision, int shared_bytes = 0);
+/// @param largest_radix  One of `kernel::general_radices`.
+/// @param shared_bytes   The most that a block can have.
+KernelSource general_source(Precision precision, int largest_radix, int shared_bytes = 0);
+
+KernelSource chirp_source();
+
+/// Those, which the build compiles into the library.
+std::vector<KernelSource> built_in_sources();
 
 struct Header {
   const char* name;
@@ -26,7 +32,7 @@ std::span<const Header> kernel_headers();
 /// A SHA-256 of them all.
 std::string_view kernel_headers_digest();
 
-/// The same of all the source that a recipe depends on.
+/// The same of all the source that a search depends on.
 std::string_view planner_digest();
 
 }  // namespace fusefft::gpu

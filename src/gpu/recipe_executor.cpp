@@ -74,23 +74,6 @@ void equip_stages(const StageInputs& inputs, kernel::Array& array, kernel::Stage
   array.callback_info = inputs.info;
 }
 
-template <class Real>
-void describe_general(const planner::Pass& pass, kernel::GeneralArguments<Real>& arguments) {
-  const planner::Job& job = pass.job;
-  arguments.threads = pass.shape.threads;
-  arguments.points = pass.shape.lengths[0];
-  arguments.lines = pass.shape.lengths[kernel::line_axis];
-  arguments.line_axis_count = static_cast<int>(job.lines.size());
-  arguments.fold_period = job.fold_period;
-  arguments.convolves = job.method != planner::Method::dft;
-  arguments.exact_twiddle_angle = -2.0 / static_cast<double>(job.twiddle_period);
-  for (const int radix : planner::general_radices(arguments.points)) arguments.radices[arguments.radix_count++] = radix;
-  arguments.input_end = {job.input, goes_across_lines(job, Side::input),
-                         job.input_staging ? job.input_staging->stages : kernel::Stages{}};
-  arguments.output_end = {job.output, goes_across_lines(job, Side::output),
-                          job.output_staging ? job.output_staging->stages : kernel::Stages{}};
-}
-
 template <class Real, template <class> class ArgumentsOf>
 class RecipeExecutor final : public Executor {
   using PassArguments = ArgumentsOf<Real>;
@@ -112,6 +95,8 @@ class RecipeExecutor final : public Executor {
       for (const Trip& trip : sweep.trips) trips.push_back(prepare(trip, *kernel++, tables));
     }
   }
+
+  bool may_use_work_area() const override { return has_work_area_; }
 
   void run(const Call& call) const override {
     device_.submit([this, &call] {
@@ -145,15 +130,19 @@ class RecipeExecutor final : public Executor {
     for (const Sweep& sweep : recipe_.sweeps) {
       for (const Trip& trip : sweep.trips) {
         compiles.emplace_back([&] {
-          KernelSource source = source_of(trip, input, output);
+          KernelSource source = is_general ? general_source(trip.passes.front().job.precision,
+                                                            planner::general_radix_of(trip.first_shape()),
+                                                            device_.model().shared_bytes_per_block)
+                                           : source_of(trip, input, output);
           if (source.has_user_code) source.owner = owner;
-          return device_.compile(source);
+          return device_.load(source);
         });
       }
     }
     if (!is_general) return in_parallel(compiles);
-    constexpr Precision precision = sizeof(Real) == sizeof(float) ? Precision::float32 : Precision::float64;
-    return {compiles.size(), device_.compile(general_source(precision, device_.model().shared_bytes_per_block))};
+    std::vector<std::shared_ptr<const Kernel>> kernels(compiles.size());
+    std::ranges::transform(compiles, kernels.begin(), [](const auto& load) { return load(); });
+    return kernels;
   }
 
   ReadyTrip prepare(const Trip& trip, const std::shared_ptr<const Kernel>& kernel, TableStore& tables) const {
@@ -165,7 +154,12 @@ class RecipeExecutor final : public Executor {
       const planner::Pass& pass = trip.passes[index];
       PassArguments& arguments = ready.arguments.passes[index];
       static_cast<kernel::Arguments<Real>&>(arguments) = arguments_of<Real>(pass);
-      if constexpr (is_general) describe_general(pass, arguments);
+      if constexpr (is_general) {
+        const std::shared_ptr<const GeneralSteps> steps = tables.steps_of(pass);
+        describe_general(pass, *steps, arguments);
+        ready.launch.shared_bytes = steps->shape.slots * static_cast<int>(sizeof(kernel::Complex<Real>));
+        ready.tables.push_back(steps);
+      }
       std::ranges::move(tables.attach<Real>(pass, arguments), std::back_inserter(ready.tables));
       if constexpr (is_staged) {
         ready.tables.push_back(prepare_stages<Real>(pass.job.input_staging, arguments.input_stages, device_));
@@ -236,6 +230,7 @@ class RecipeExecutor final : public Executor {
   }
 
   planner::Recipe recipe_;
+  bool has_work_area_ = recipe_.work_bytes() > 0;
   Device& device_;
   Axis terms_in_kernel_;
   Axis terms_on_host_;

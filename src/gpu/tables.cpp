@@ -1,12 +1,11 @@
 #include "gpu/tables.hpp"
 
-#include <algorithm>
 #include <set>
 #include <span>
 
 #include "cpu/convolution_tables.hpp"
 #include "cpu/unit_roots.hpp"
-#include "planner/general.hpp"
+#include "gpu/chirp_tables.hpp"
 #include "support/text.hpp"
 
 namespace fusefft::gpu {
@@ -35,46 +34,6 @@ std::vector<Complex<Real>> digit_twiddles(const Shape& shape) {
   return table;
 }
 
-template <class Real>
-std::vector<Complex<Real>> all_roots(int length) {
-  const cpu::UnitRoots roots(length);
-  std::vector<Complex<Real>> table(length);
-  for (int power = 0; power < length; ++power) table[power] = roots.at<Real>(power);
-  return table;
-}
-
-std::vector<int> general_bin_slots(int length) {
-  std::vector<int> slots{0};
-  int block = length;
-  for (const int radix : planner::general_radices(length)) {
-    block /= radix;
-    for (std::size_t earlier = 0, count = slots.size() * (radix - 1); earlier < count; ++earlier)
-      slots.push_back(slots[earlier] + block);
-  }
-  std::ranges::transform(slots, slots.begin(), kernel::general_slot);
-  return slots;
-}
-
-/// Each line of the pass reads one row.
-template <class Real>
-std::vector<Complex<Real>> bluestein_filter_by_rows(const Job& job) {
-  return cpu::bluestein_filter<Real>(job.length, job.chirped_inputs, job.padded_length,
-                                     job.padded_length / job.axes.front().length);
-}
-
-std::vector<int> rader_slots(const Shape& shape) {
-  const int length = shape.lengths[0];
-  const std::vector<std::int64_t> order = cpu::rader_order(length + 1);
-  std::vector<int> slots(length + 1);
-  slots[0] = shape.digits[1].radix * shape.digits[1].pitch;
-  for (int index = 0; index < length; ++index) {
-    for (const Digit& digit : transformed_digits(shape)) {
-      slots[order[index]] += index / digit.signal_weight % digit.radix * digit.pitch;
-    }
-  }
-  return slots;
-}
-
 std::string digits_key(const Shape& shape, int Digit::* detail) {
   std::string key;
   for (const Digit& digit : transformed_digits(shape)) {
@@ -93,7 +52,8 @@ std::int64_t table_bytes(const planner::Recipe& recipe) {
       for (const planner::Pass& pass : trip.passes) {
         const Job& job = pass.job;
         std::int64_t entries = 0;
-        for (const Axis& axis : job.axes) entries += axis.length * (pass.is_general ? 2 : 1);
+        for (const Axis& axis : job.axes) entries += axis.length;
+        if (pass.is_general) entries += point_count(job.axes);
         if (job.method == Method::bluestein && convolutions.emplace(job.length, job.padded_length).second)
           entries += job.padded_length + job.length;
         if (job.method == Method::rader) entries += 2 * job.length;
@@ -108,38 +68,42 @@ template <class Real>
 std::vector<Table> TableStore::attach(const planner::Pass& pass, kernel::Arguments<Real>& arguments) {
   std::vector<Table> tables;
   const auto attach_one = [&]<class Entry>(const Entry*& pointer, const std::string& key, const auto& build) {
-    tables.push_back(cache_.get(formatted("{} of {} bytes", key, sizeof(Entry)), [&] {
-      const std::vector<Entry> entries = build();
-      return entries.empty() ? nullptr : device_.upload(entries.data(), entries.size() * sizeof(Entry));
-    }));
+    tables.push_back(cache_.get(formatted("{} of {} bytes", key, sizeof(Entry)), build));
     pointer = static_cast<const Entry*>(tables.back().get());
+  };
+  const auto upload = [&](const auto& entries) {
+    return entries.empty() ? nullptr : device_.upload(entries.data(), std::span(entries).size_bytes());
   };
   const Job& job = pass.job;
   const Shape& shape = pass.shape;
+  const bool is_long = shape.part_of_long_axis;
 
-  if (pass.is_general) {
-    attach_one(arguments.twiddles, formatted("roots {}", shape.lengths[0]),
-               [&] { return all_roots<Real>(shape.lengths[0]); });
-    attach_one(arguments.slots, formatted("bins {}", shape.lengths[0]),
-               [&] { return general_bin_slots(shape.lengths[0]); });
-  } else {
-    attach_one(arguments.twiddles, "twiddles" + digits_key(shape, &Digit::signal_weight),
-               [&] { return digit_twiddles<Real>(shape); });
-  }
+  attach_one(arguments.twiddles, "twiddles" + digits_key(shape, &Digit::signal_weight),
+             [&] { return upload(digit_twiddles<Real>(shape)); });
   if (shape.input.chirp || shape.output.chirp) {
-    attach_one(arguments.chirp, formatted("chirp {}", job.length), [&] { return cpu::chirp<Real>(job.length); });
+    attach_one(arguments.chirp, formatted("chirp {} {}", job.length, is_long),
+               [&] { return is_long ? build_chirp(job, device_) : upload(cpu::chirp<Real>(job.length)); });
   }
   if (job.method == Method::bluestein) {
-    attach_one(arguments.filter,
-               formatted("Bluestein {} {} {} {}", job.length, job.chirped_inputs, job.padded_length, shape.lengths[0]),
-               [&] { return bluestein_filter_by_rows<Real>(job); });
+    attach_one(
+        arguments.filter,
+        formatted("Bluestein {} {} {} {}", job.length, job.chirped_inputs, job.padded_length, shape.lengths[0]), [&] {
+          return is_long ? build_bluestein_filter(job, device_, *this)
+                         : upload(cpu::bluestein_filter<Real>(job.length, job.chirped_inputs, job.padded_length));
+        });
   }
   if (job.method == Method::rader) {
     attach_one(arguments.filter, formatted("Rader {}", job.length),
-               [&] { return cpu::rader_filter<Real>(job.length); });
-    attach_one(arguments.slots, "slots" + digits_key(shape, &Digit::pitch), [&] { return rader_slots(shape); });
+               [&] { return upload(cpu::rader_filter<Real>(job.length)); });
+  }
+  if (job.method == Method::rader && !pass.is_general) {
+    attach_one(arguments.slots, "slots" + digits_key(shape, &Digit::pitch), [&] { return upload(rader_slots(shape)); });
   }
   return tables;
+}
+
+std::shared_ptr<const GeneralSteps> TableStore::steps_of(const planner::Pass& pass) {
+  return steps_.get(GeneralSteps::key_of(pass), [&] { return std::make_shared<GeneralSteps>(pass, device_); });
 }
 
 template std::vector<Table> TableStore::attach(const planner::Pass&, kernel::Arguments<float>&);

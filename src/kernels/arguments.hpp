@@ -50,7 +50,7 @@ struct Arguments {
   const Complex<Real>* twiddles = nullptr;  ///< For each digit and each bit of its radix, a row of powers.
   const Complex<Real>* chirp = nullptr;
   const Complex<Real>* filter = nullptr;
-  const int* slots = nullptr;  ///< Of each of Rader's points, or of each bin in a general pass.
+  const int* slots = nullptr;  ///< Of each of Rader's points.
 
   Index prefetch_lines = 0;     ///< How far ahead the tile is whose input a block asks the L2 cache for.
   unsigned prefetch_bytes = 0;  ///< A multiple of 16, or 0 for no prefetch.
@@ -68,32 +68,6 @@ struct StagedArguments : Arguments<Real> {
   StageArguments input_stages = {};
   StageArguments output_stages = {};
 };
-
-/// What the general kernel is told in place of a constant `Shape`.
-template <class Real>
-struct GeneralArguments : StagedArguments<Real> {
-  struct End {
-    Port port = {};
-    bool goes_across_lines = false;  ///< Neighbouring threads do, since the lines are neighbours in memory.
-    Stages stages = {};
-  };
-
-  int threads = 0;
-  int points = 0;
-  int lines = 0;
-  int line_axis_count = 0;
-  int fold_period = 1;
-  bool convolves = false;
-  double exact_twiddle_angle = 0;
-  int radix_count = 0;
-  int radices[16] = {};
-  End input_end = {};
-  End output_end = {};
-};
-
-/// Where a point of a line is in the general kernel's shared memory, padded against bank conflicts.
-constexpr int general_slot(int point) { return point + point / 16; }
-constexpr int general_line_pitch(int points) { return general_slot(points) | 1; }
 
 /// Where a line is in global memory and in its tables.
 struct Line {

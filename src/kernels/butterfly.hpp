@@ -40,12 +40,12 @@ FUSEFFT_INLINE void odd_prime_butterfly(Complex<Real> (&x)[Radix]) {
   }
   FUSEFFT_UNROLL
   for (int k = 1; k <= pairs; ++k) {
-    Complex<Real> even = first + sums[0] * roots.values[k].re;
+    Complex<Real> even = multiply_add(sums[0], roots.values[k].re, first);
     Complex<Real> odd = differences[0] * roots.values[k].im;
     FUSEFFT_UNROLL
     for (int n = 2; n <= pairs; ++n) {
-      even = even + sums[n - 1] * roots.values[n * k % Radix].re;
-      odd = odd + differences[n - 1] * roots.values[n * k % Radix].im;
+      even = multiply_add(sums[n - 1], roots.values[n * k % Radix].re, even);
+      odd = multiply_add(differences[n - 1], roots.values[n * k % Radix].im, odd);
     }
     x[k] = even + odd;
     x[Radix - k] = even - odd;
@@ -93,6 +93,17 @@ FUSEFFT_INLINE void butterfly(Complex<Real> (&x)[Radix]) {
       composite_butterfly<first, Radix / first>(x);
     }
   }
+}
+
+/// Of the first `Radix` values of a longer array.
+template <int Radix, class Real>
+FUSEFFT_INLINE void leading_butterfly(Complex<Real>* x) {
+  Complex<Real> values[Radix];
+  FUSEFFT_UNROLL
+  for (int n = 0; n < Radix; ++n) values[n] = x[n];
+  butterfly(values);
+  FUSEFFT_UNROLL
+  for (int k = 0; k < Radix; ++k) x[k] = values[k];
 }
 
 }  // namespace fusefft::kernel

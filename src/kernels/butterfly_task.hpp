@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/filter.hpp"
 #include "kernels/ports.hpp"
 #include "kernels/real_butterfly.hpp"
 #include "kernels/twiddle.hpp"
@@ -99,14 +100,16 @@ class ButterflyTask {
     if constexpr (port.twiddle) {
       constexpr int weight = digit.weight(port.domain);
       const Site<Pass, At> corner(arguments_, corner_.in(port.domain));
-      twiddle_line(values, arguments_, corner.line_position(), corner.point().index[0], weight);
+      twiddle_line(values, size, arguments_, corner.line_position(), corner.point().index[0], weight);
     }
   }
 
   FUSEFFT_INLINE void transform(Value (&values)[size]) const {
-    if constexpr (operation == Operation::merge) twiddle_digit<digit>(values, arguments_, corner_.signal.index[axis]);
+    constexpr Digit along = digit;
+    const unsigned column = static_cast<unsigned>(corner_.signal.index[axis]) % along.signal_weight;
+    if constexpr (operation == Operation::merge) twiddle_digit(values, arguments_, along, column);
     run_butterfly<operation == Operation::merge>(values);
-    if constexpr (operation == Operation::split) twiddle_digit<digit>(values, arguments_, corner_.signal.index[axis]);
+    if constexpr (operation == Operation::split) twiddle_digit(values, arguments_, along, column);
     if constexpr (operation == Operation::convolve) {
       apply_filter(values);
       run_butterfly<true>(values);
@@ -115,17 +118,13 @@ class ButterflyTask {
 
   template <bool Merges>
   static FUSEFFT_INLINE void run_butterfly(Value (&values)[size]) {
-    if constexpr (!digit.real) {
-      butterfly(values);
-    } else if constexpr (Merges) {
-      butterfly_to_reals<digit.radix>(values);
+    if constexpr (digit.real) {
+      real_butterfly<digit.radix>(values, Merges);
     } else {
-      butterfly_from_reals<digit.radix>(values);
+      butterfly(values);
     }
   }
 
-  /// A second forward transform then gives the convolution: conjugated, or for Rader reversed, which puts each
-  /// result in the slot that the point of the same index came from.
   FUSEFFT_INLINE void apply_filter(Value (&values)[size]) const {
     constexpr int weight = Pass::shape.filter_weight(Pass::shape.steps[StepIndex].digit);
     constexpr int length = Pass::shape.filter_weight(Pass::shape.digit_count);
@@ -138,18 +137,10 @@ class ButterflyTask {
       filter += find_line<Pass>(arguments_, number).filter_row * length;
     }
     const Value sum = values[0];
-    FUSEFFT_UNROLL
-    for (int i = 0; i < size; ++i) {
-      const Value product = values[i] * read_table(filter + i * weight);
-      values[i] = rader ? product : conjugate(product);
-    }
+    multiply_by_filter(values, size, filter, weight, rader);
     if constexpr (rader) {
       constexpr int beyond = Pass::shape.digits[1].radix * Pass::shape.digits[1].pitch;
-      if (bin == 0) {
-        Value& point_zero = slots()[beyond];
-        values[0] = values[0] + point_zero;  // reaches every result
-        point_zero = point_zero + sum;
-      }
+      if (bin == 0) add_point_zero(values[0], sum, slots()[beyond]);
     }
   }
 

@@ -1,151 +1,193 @@
-// The general kernel runs any pass of one axis from its arguments alone, so it is built once, with the library.
-// Every stage goes through shared memory, and reals are taken as complex values.
+// A general kernel runs any pass from its arguments alone, so it is built once, with the library. It calls the same
+// arithmetic in the same order as a specialised kernel, and so gives the same bits.
+//
+// A butterfly's values stay in one array of registers. Only the butterfly itself has code for each radix; all that
+// comes before and after it is there once, and stops at the end of the values.
 #pragma once
 
-#include "kernels/butterfly.hpp"
-#include "kernels/general_port.hpp"
-#include "kernels/lines.hpp"
+#include "kernels/filter.hpp"
+#include "kernels/general_copy.hpp"
+#include "kernels/real_butterfly.hpp"
+#include "kernels/twiddle.hpp"
 
 namespace fusefft::kernel {
 
-template <class Real>
-class GeneralPass {
+/// Calls `body(Constant<value>)`, for a value from `Least` to `Most`.
+template <int Least, int Most>
+FUSEFFT_INLINE void with_constant(int value, const auto& body) {
+  if constexpr (Least == Most) {
+    body(Constant<Least>{});
+  } else if (value <= (Least + Most) / 2) {
+    with_constant<Least, (Least + Most) / 2>(value, body);
+  } else {
+    with_constant<(Least + Most) / 2 + 1, Most>(value, body);
+  }
+}
+
+template <class Real, int LargestRadix>
+class GeneralButterflies {
   using Value = Complex<Real>;
+  using Task = typename GeneralTile<Real>::Task;
+  static constexpr int room = LargestRadix + 1;
 
  public:
-  FUSEFFT_INLINE explicit GeneralPass(const GeneralArguments<Real>& arguments)
-      : arguments_(arguments), first_line_(Index{block_index()} * arguments.lines) {
-    const Index left = arguments.line_count - first_line_;
-    lines_ = left < arguments.lines ? static_cast<int>(left) : arguments.lines;
-  }
+  FUSEFFT_INLINE GeneralButterflies(const GeneralArguments<Real>& arguments, const GeneralTile<Real>& tile, int step)
+      : arguments_(arguments),
+        tile_(tile),
+        step_(arguments.steps[step]),
+        digit_(step_.digit),
+        is_first_(step == 0),
+        is_last_(step + 1 == arguments.step_count) {}
 
-  FUSEFFT_INLINE void run() const {
-    share(lines_, [&](unsigned line) { places()[line] = find(first_line_ + line); });
-    share_points(arguments_.input_end.goes_across_lines, [&](int line, int point) {
-      row(line)[general_slot(point)] = GeneralSite<Real, true>(arguments_, places()[line], point).load();
-    });
-    int block = arguments_.points;
+  FUSEFFT_INLINE void run() {
     FUSEFFT_KEEP_LOOP
-    for (int turn = 0; turn < arguments_.radix_count * (arguments_.convolves ? 2 : 1); ++turn) {
-      const bool merges = turn >= arguments_.radix_count;
-      const int radix = arguments_.radices[merges ? 2 * arguments_.radix_count - 1 - turn : turn];
-      if (turn == arguments_.radix_count) apply_filter();
-      if (merges) block *= radix;
-      run_stage(radix, block, merges);
-      if (!merges) block /= radix;
+    for (number_ = thread_index<1024>(); number_ < tile_.task_count(step_); number_ += arguments_.threads) {
+      const Task own = task();
+      if (!tile_.exists(own)) continue;
+      const auto butterfly = tile_.template entry<GeneralButterfly>(step_, own);
+      slots_ = tile_.slots(own) + butterfly.corner.slot;
+      column_ = butterfly.column;
+      if (is_first_) {
+        load(tile_.line(own), butterfly.corner);
+      } else {
+        for_each_slot([&](Value& slot, int i) { values_[i] = slot; });
+      }
+      if (step_.twiddles_input) twiddle_at(End::input);
+      transform();
+      if (step_.twiddles_output) twiddle_at(End::output);
+      if (is_last_) {
+        store(task());
+      } else {
+        for_each_slot([&](Value& slot, int i) { slot = values_[i]; });
+      }
     }
-    share_points(arguments_.output_end.goes_across_lines, [&](int line, int point) {
-      const int slot = arguments_.convolves ? general_slot(point) : arguments_.slots[point];
-      GeneralSite<Real, false>(arguments_, places()[line], point).store(row(line)[slot]);
-    });
   }
 
  private:
-  /// The values of one butterfly. Twiddle k is root `k * turn` of the line's length.
-  struct Wing {
-    Value* row;
-    int first;
-    int pitch;
-    int turn;
-
-    FUSEFFT_INLINE Value& operator[](int index) const { return row[general_slot(first + index * pitch)]; }
-  };
-
-  static FUSEFFT_INLINE Line* places() { return static_cast<Line*>(shared_memory()); }
-  FUSEFFT_INLINE Value* row(int line) const {
-    return reinterpret_cast<Value*>(places() + arguments_.lines) + line * general_line_pitch(arguments_.points);
+  /// Worked out anew each time, since registers are scarce while the butterfly runs.
+  FUSEFFT_INLINE Task task() const { return tile_.task(step_, opaque<1U << 20>(number_)); }
+  FUSEFFT_INLINE GeneralPoint corner_of(const Task& own) const {
+    return tile_.template entry<GeneralButterfly>(step_, own).corner;
   }
 
-  FUSEFFT_INLINE Line find(Index number) const {
-    Line line{.input_offset = arguments_.input.start, .output_offset = arguments_.output.start};
-    for (int axis = 0; axis < arguments_.line_axis_count; ++axis) {
-      number = follow_line_axis(line, arguments_, axis, axis + 1 == arguments_.line_axis_count, number);
+  FUSEFFT_INLINE void for_each_slot(const auto& visit) const {
+    Value* slot = slots_;
+    const int pitch = digit_.pitch;
+    for_each_below<room>(step_.size, [&](int i) {
+      visit(*slot, i);
+      slot += pitch;
+    });
+  }
+
+  /// Calls `body` with a `KnownPort`. The planner gives all other ports a copy step.
+  FUSEFFT_INLINE void with_known(End end, const auto& body) const {
+    const Port& port = arguments_.side(end).port;
+    if constexpr (sizeof(Real) == sizeof(float)) {
+      if (port.medium == Medium::float16) return body(KnownPort<Complex<Float16>, Values::complex>{});
     }
-    return line;
+    if (port.chirp) return body(KnownPort<Value, Values::complex, true>{});
+    if (port.values == Values::real) return body(KnownPort<Real, Values::real>{});
+    if (port.values == Values::half_spectrum) return body(KnownPort<Value, Values::half_spectrum>{});
+    body(KnownPort<Value, Values::complex>{});
   }
 
-  /// Deals the numbers below `count` out to the threads, and waits for them all.
-  FUSEFFT_INLINE void share(unsigned count, const auto& body) const {
-    FUSEFFT_KEEP_LOOP
-    for (unsigned number = thread_index<1024>(); number < count; number += arguments_.threads)
-      body(opaque<1U << 20>(number));
-    synchronize_block();
-  }
-
-  FUSEFFT_INLINE void share_points(bool across_lines, const auto& body) const {
-    const unsigned inner = across_lines ? lines_ : arguments_.points;
-    share(lines_ * arguments_.points, [&](unsigned number) {
-      const auto outer = static_cast<int>(number / inner);
-      const auto rest = static_cast<int>(number % inner);
-      body(across_lines ? rest : outer, across_lines ? outer : rest);
+  template <End At, class Known>
+  FUSEFFT_INLINE void for_each_site(GeneralSite<Real, At, Known> site, const auto& visit) const {
+    for_each_below<(Known::values({}) == Values::real ? 2 : 1) * LargestRadix>(digit_.radix, [&](int i) {
+      visit(site, i);
+      site.advance();
     });
   }
 
-  /// The second transform then leaves the conjugate of the convolution.
-  FUSEFFT_INLINE void apply_filter() const {
-    share_points(false, [&](int line, int bin) {
-      Value& value = row(line)[arguments_.slots[bin]];
-      value = conjugate(value * arguments_.filter[places()[line].filter_row * arguments_.points + bin]);
-    });
-  }
-
-  FUSEFFT_INLINE void run_stage(int radix, int block, bool merges) const {
-    const int pitch = block / radix;
-    const int blocks = arguments_.points / block;
-    share(lines_ * blocks * pitch, [&](unsigned number) {
-      const auto place = static_cast<int>(number % pitch);
-      const unsigned rest = number / pitch;
-      const Wing wing{row(static_cast<int>(rest / blocks)), static_cast<int>(rest % blocks) * block + place, pitch,
-                      place * blocks};
-      switch (radix) {
-        case 2: return run_butterfly<2>(wing, merges);
-        case 3: return run_butterfly<3>(wing, merges);
-        case 4: return run_butterfly<4>(wing, merges);
-        case 5: return run_butterfly<5>(wing, merges);
-        case 7: return run_butterfly<7>(wing, merges);
-        case 8: return run_butterfly<8>(wing, merges);
-        default: return sum_directly(wing, radix, merges);
+  FUSEFFT_INLINE void load(const Line& line, GeneralPoint point) {
+    with_known(End::input, [&]<class Known>(Known /*port*/) {
+      const GeneralSite<Real, End::input, Known> corner(arguments_, line, point);
+      if constexpr (Known::values({}) == Values::real) {
+        for_each_site(corner, [&](const auto& site, int i) { packed_real(values_, i) = site.fetch().re; });
+      } else {
+        for_each_site(corner, [&](const auto& site, int i) { values_[i] = site.fetch(); });
+        for_each_site(corner, [&](const auto& site, int i) { values_[i] = after_fetch(arguments_, site, values_[i]); });
       }
     });
   }
 
-  FUSEFFT_INLINE Value twiddled(Value value, const Wing& wing, int index, bool is_due) const {
-    return is_due && index > 0 ? value * read_table(arguments_.twiddles + index * wing.turn) : value;
+  FUSEFFT_INLINE void store(const Task& own) {
+    const Line line = tile_.line(own);
+    const GeneralPoint point = corner_of(own);
+    with_known(End::output, [&]<class Known>(Known /*port*/) {
+      for_each_site(GeneralSite<Real, End::output, Known>(arguments_, line, point), [&](const auto& site, int i) {
+        site.store(Known::values({}) == Values::real ? Value{packed_real(values_, i), 0} : values_[i % room]);
+      });
+    });
   }
 
-  template <int Radix>
-  FUSEFFT_INLINE void run_butterfly(const Wing& wing, bool merges) const {
-    Value values[Radix];
-    FUSEFFT_UNROLL
-    for (int index = 0; index < Radix; ++index) values[index] = twiddled(wing[index], wing, index, merges);
-    butterfly(values);
-    FUSEFFT_UNROLL
-    for (int index = 0; index < Radix; ++index) wing[index] = twiddled(values[index], wing, index, !merges);
+  FUSEFFT_INLINE void twiddle_at(End end) {
+    const Task own = task();
+    twiddle_line(values_, step_.size, arguments_, tile_.line(own).position, corner_of(own).index,
+                 arguments_.side(end).index_step);
   }
 
-  /// For the larger primes, whose butterflies would take most of the kernel's code and registers.
-  FUSEFFT_INLINE void sum_directly(const Wing& wing, int radix, bool merges) const {
-    Value values[largest_prime_radix];
+  FUSEFFT_INLINE void transform() {
+    bool merges = step_.operation == Operation::merge;
+    if (merges) twiddle_digit(values_, arguments_, digit_, column_);
     FUSEFFT_KEEP_LOOP
-    for (int index = 0; index < radix; ++index) values[index] = twiddled(wing[index], wing, index, merges);
-    const int step = arguments_.points / radix;
-    FUSEFFT_KEEP_LOOP
-    for (int bin = 0; bin < radix; ++bin) {
-      Value sum = values[0];
-      FUSEFFT_KEEP_LOOP
-      for (int index = 1, power = bin; 2 * index < radix; ++index, power += power + bin < radix ? bin : bin - radix) {
-        const Value root = read_table(arguments_.twiddles + power * step);
-        const Value even = values[index] + values[radix - index];
-        const Value odd = quarter_turn(values[radix - index] - values[index]);
-        sum = sum + (even * root.re + odd * root.im);
-      }
-      wing[bin] = twiddled(sum, wing, bin, !merges);
+    for (;; merges = true) {
+      run_butterfly(merges);
+      if (merges || step_.operation != Operation::convolve) break;
+      apply_filter();
     }
+    if (!merges) twiddle_digit(values_, arguments_, digit_, column_);
+  }
+
+  FUSEFFT_INLINE void with_real_radix(const auto& body) {
+    with_constant<1, 2 * LargestRadix>(digit_.radix, [&](auto radix) {
+      constexpr int points = complex_radix(radix.value);
+      if constexpr (points <= LargestRadix && has_butterfly(points, sizeof(Real))) body(radix);
+    });
+  }
+
+  FUSEFFT_INLINE void run_butterfly(bool merges) {
+    if (digit_.real) with_real_radix([&](auto radix) { before_complex_butterfly<radix.value>(values_, merges); });
+    with_constant<1, LargestRadix>(step_.points, [&](auto radix) {
+      if constexpr (has_butterfly(radix.value, sizeof(Real))) leading_butterfly<radix.value>(values_);
+    });
+    if (digit_.real) with_real_radix([&](auto radix) { after_complex_butterfly<radix.value>(values_, merges); });
+  }
+
+  FUSEFFT_INLINE void apply_filter() {
+    const Task own = task();
+    const Value* row = arguments_.filter + tile_.line(own).filter_row * arguments_.filter_length;
+    const bool rader = arguments_.point_zero != 0;
+    const Value sum = values_[0];
+    multiply_by_filter(values_, step_.size, row + column_, step_.filter_weight, rader);
+    if (rader && column_ == 0) add_point_zero(values_[0], sum, tile_.slots(own)[arguments_.point_zero]);
   }
 
   const GeneralArguments<Real>& arguments_;
-  Index first_line_;
-  int lines_;
+  const GeneralTile<Real>& tile_;
+  const GeneralStep& step_;
+  const Digit& digit_;
+  bool is_first_;
+  bool is_last_;
+  unsigned number_ = 0;
+  Value* slots_ = nullptr;
+  unsigned column_ = 0;
+  Value values_[room] = {};
 };
+
+template <int LargestRadix, class Real>
+FUSEFFT_INLINE void run_general(const GeneralArguments<Real>& arguments) {
+  const GeneralTile<Real> tile(arguments);
+  const GeneralStep& first = arguments.steps[0];
+  const GeneralStep& last = arguments.steps[arguments.step_count - 1];
+  if (first.operation == Operation::copy) GeneralCopy<Real>(arguments, tile, first).load();
+  FUSEFFT_KEEP_LOOP
+  for (int step = 0; step < arguments.step_count; ++step) {
+    if (step > 0) synchronize_block();
+    if (arguments.steps[step].operation != Operation::copy)
+      GeneralButterflies<Real, LargestRadix>(arguments, tile, step).run();
+  }
+  if (last.operation == Operation::copy) GeneralCopy<Real>(arguments, tile, last).store();
+}
 
 }  // namespace fusefft::kernel

@@ -114,13 +114,6 @@ FUSEFFT_INLINE void write_global(Value* address, Value value) {
   }
 }
 
-FUSEFFT_INLINE void sine_and_cosine(float half_turns, float& sine, float& cosine) {
-  sincospif(half_turns, &sine, &cosine);
-}
-FUSEFFT_INLINE void sine_and_cosine(double half_turns, double& sine, double& cosine) {
-  sincospi(half_turns, &sine, &cosine);
-}
-
 FUSEFFT_INLINE unsigned multiply_high(unsigned a, unsigned b) { return __umulhi(a, b); }
 FUSEFFT_INLINE unsigned long multiply_high(unsigned long a, unsigned long b) { return __umul64hi(a, b); }
 

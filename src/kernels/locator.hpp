@@ -58,7 +58,7 @@ struct Locator {
                                     static_cast<unsigned>(index.value()) < static_cast<unsigned>(extent)
                               : static_cast<unsigned long>(index.value()) < static_cast<unsigned long>(extent);
     }
-    spot.element.index[dimension.number] = index.value();
+    set_entry(spot.element.index, dimension.number, index.value());
     spot.element.offset += index.base * stride;
     spot.step += index.step * stride;
     spot.factor += index.value() * dimension.factor_stride;

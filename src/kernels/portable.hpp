@@ -47,4 +47,33 @@ FUSEFFT_INLINE void for_each_constant(const Body& body) {
   }
 }
 
+/// Calls `body(i)` for i below `count`, unrolled, so that i can index an array of `Room` registers. A test costs as
+/// much as a short body, so there is one for every four.
+template <int Room, int First = 0, class Body>
+FUSEFFT_INLINE void for_each_below(int count, const Body& body) {
+  if constexpr (First + 4 <= Room) {
+    if (count >= First + 4) {
+      FUSEFFT_UNROLL
+      for (int i = First; i < First + 4; ++i) body(i);
+      return for_each_below<Room, First + 4>(count, body);
+    }
+  }
+  FUSEFFT_UNROLL
+  for (int i = First; i < First + 3 && i < Room; ++i) {
+    if (i >= count) return;
+    body(i);
+  }
+}
+
+/// An index that is not a constant would move the array from a GPU's registers to memory.
+template <class Type, int Size>
+FUSEFFT_INLINE void set_entry(Type (&array)[Size], int index, Type value) {
+#ifdef __CUDACC_RTC__
+  FUSEFFT_UNROLL
+  for (int i = 0; i < Size; ++i) array[i] = i == index ? value : array[i];
+#else
+  array[index] = value;
+#endif
+}
+
 }  // namespace fusefft::kernel

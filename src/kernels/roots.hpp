@@ -43,7 +43,7 @@ struct Roots {
   FUSEFFT_INLINE constexpr Complex<Real> rotate(Complex<Real> value, int k) const {
     if (k == 0) return value;
     if (4 * k == Count) return quarter_turn(value);
-    if (2 * k == Count) return {-value.re, -value.im};
+    if (2 * k == Count) return -value;
     return value * values[k];
   }
 };

@@ -17,6 +17,7 @@ inline constexpr int most_steps = 11;
 inline constexpr int most_passes = 3;  ///< In one launch.
 
 enum class Domain { signal, spectrum };
+enum class End { input, output };
 
 struct Digit {
   int axis = 0;

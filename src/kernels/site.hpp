@@ -6,8 +6,6 @@
 
 namespace fusefft::kernel {
 
-enum class End { input, output };
-
 template <class Pass, End At>
 class Site {
  public:
@@ -51,6 +49,11 @@ class Site {
     return site;
   }
 
+  static constexpr Values values() { return port_values; }
+  static constexpr bool has_chirp() { return port_has_chirp; }
+  /// For the direction and the scale. A staged port is the end of a transform, even between two passes of a launch.
+  static constexpr bool takes_factors() { return is_end; }
+
   FUSEFFT_INLINE const Point& point() const { return point_; }
   FUSEFFT_INLINE Index line_position() const { return line_.position; }
 
@@ -73,6 +76,11 @@ class Site {
 
   /// On the way into an inbox, this is the number of the bin among those of its line.
   FUSEFFT_INLINE Index offset() const { return offset_; }
+
+  /// That of its mirror, if a half spectrum has only that.
+  FUSEFFT_INLINE Index element_offset() const {
+    return values() == Values::half_spectrum && !is_stored() ? mirror_offset() : offset_;
+  }
 
   FUSEFFT_INLINE const Move& move() const { return move_; }
 
@@ -110,6 +118,9 @@ class Site {
   }
 
  private:
+  static constexpr Values port_values = port.values;
+  static constexpr bool port_has_chirp = port.chirp;
+  static constexpr bool is_end = !port.inner || port.medium == Medium::staged;
   static constexpr bool is_long = Pass::shape.part_of_long_axis;
   static constexpr bool is_inbox = Pass::shape.is_inbox(port);
   static constexpr bool has_real_digit_alone = Pass::shape.fold_period == Pass::shape.lengths[0];

@@ -76,8 +76,8 @@ class StagedValue {
       const Spot spot = locator_.along(row_, main, {frame * fold.frame_points + place});
       if (!spot.exists) continue;
       const Real weight = memory_.read_table(static_cast<const Real*>(arguments_.weights) + place);
-      sum = sum + read(spot) * weight;
-      energy += weight * weight;
+      sum = multiply_add(read(spot), weight, sum);
+      energy = multiply_add(weight, weight, energy);
     }
     // The window's peak is 1. Its farthest tails hold little but rounding errors.
     return energy > static_cast<Real>(1e-10) ? sum * (1 / energy) : Value{};
@@ -133,7 +133,7 @@ class StagedValue {
   FUSEFFT_INLINE Value formed(Value value) const {
     switch (memory_.stages.form) {
       case Form::magnitude: return {magnitude(value), 0};
-      case Form::power: return {value.re * value.re + value.im * value.im, 0};
+      case Form::power: return {multiply_add(value.re, value.re, value.im * value.im), 0};
       case Form::decibels: return {20 * decimal_logarithm(magnitude(value)), 0};
       case Form::value: break;
     }

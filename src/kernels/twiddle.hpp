@@ -1,7 +1,10 @@
+// Each function here takes an array of which only the first `count` values matter. A specialised kernel knows that
+// number, and its tests are compiled away.
 #pragma once
 
 #include "kernels/arguments.hpp"
 #include "kernels/intrinsics.hpp"
+#include "kernels/sine.hpp"
 
 namespace fusefft::kernel {
 
@@ -10,58 +13,55 @@ namespace fusefft::kernel {
 ///
 /// Reading every power from a table would take as much cache bandwidth as the data, and deriving all from w would
 /// multiply its rounding error by k. With exact powers of two, each twiddle is a product of at most five.
-template <bool HasFirst, class Real, int Count, class Power>
-FUSEFFT_INLINE void multiply_by_powers(Complex<Real> (&values)[Count], Complex<Real> first, const Power& power) {
+template <bool HasFirst, class Real, int Room, class Power>
+FUSEFFT_INLINE void multiply_by_powers(Complex<Real> (&values)[Room], int count, Complex<Real> first,
+                                       const Power& power) {
   constexpr int group = 4;
-  constexpr int groups = (Count + group - 1) / group;
+  constexpr int groups = (Room + group - 1) / group;
   Complex<Real> low[group] = {};
-  if constexpr (Count > 1) low[1] = power(0);
-  if constexpr (Count > 2) low[2] = power(1);
+  if (count > 1) low[1] = power(0);
+  if (count > 2) low[2] = power(1);
   low[3] = low[1] * low[2];
 
   Complex<Real> high[groups] = {first};
   FUSEFFT_UNROLL
   for (int bit = 0; 1 << bit < groups; ++bit) {
-    const Complex<Real> step = power(bit + 2);
+    const Complex<Real> step = group << bit < count ? power(bit + 2) : Complex<Real>{};
     FUSEFFT_UNROLL
     for (int lower = 0; lower < 1 << bit && (1 << bit) + lower < groups; ++lower) {
       high[(1 << bit) + lower] = HasFirst || lower > 0 ? high[lower] * step : step;
     }
   }
   FUSEFFT_UNROLL
-  for (int k = HasFirst ? 0 : 1; k < Count; ++k) {
+  for (int k = HasFirst ? 0 : 1; k < Room; ++k) {
+    if (k % 16 == 0 && k >= count) break;  // more exits would cost more in moves than they save
     Complex<Real> twiddle = k % group == 0 ? high[k / group] : low[k % group];
     if (k % group != 0 && (HasFirst || k >= group)) twiddle = twiddle * high[k / group];
     values[k] = values[k] * twiddle;
   }
 }
 
-/// The twiddles between one digit and the later ones of its axis.
-template <Digit Along, class Real, int Count>
-FUSEFFT_INLINE void twiddle_digit(Complex<Real> (&values)[Count], const Arguments<Real>& arguments, int signal_index) {
-  if constexpr (Along.signal_weight > 1) {
-    constexpr int row = Along.signal_weight;
-    constexpr int start = Along.twiddles;
-    const Complex<Real>* column = arguments.twiddles + start + static_cast<unsigned>(signal_index) % row;
-    multiply_by_powers<false>(values, {}, [&](int bit) { return read_table(column + bit * row); });
-  }
+/// The twiddles between one digit and the later ones of its axis, which have the index `column`.
+template <class Real, int Room>
+FUSEFFT_INLINE void twiddle_digit(Complex<Real> (&values)[Room], const Arguments<Real>& arguments, const Digit& along,
+                                  unsigned column) {
+  if (along.signal_weight == 1) return;
+  const Complex<Real>* powers = arguments.twiddles + along.twiddles + column;
+  multiply_by_powers<false>(values, along.extent(), {},
+                            [&](int bit) { return read_table(powers + bit * along.signal_weight); });
 }
 
 /// The twiddles between two passes: `values[k]` is multiplied by root `position * (first + k * step)`.
 ///
 /// They are computed, since scattered reads of a table would cost more than the data. `first` is less than `step`, so
 /// no angle is more than a turn and none loses digits.
-template <class Real, int Count>
-FUSEFFT_INLINE void twiddle_line(Complex<Real> (&values)[Count], const Arguments<Real>& arguments, Index position,
-                                 int first, int step) {
+template <class Real, int Room>
+FUSEFFT_INLINE void twiddle_line(Complex<Real> (&values)[Room], int count, const Arguments<Real>& arguments,
+                                 Index position, int first, int step) {
   const Real angle = static_cast<Real>(position) * arguments.twiddle_angle;
-  const auto root = [&](int power) {
-    Complex<Real> result;
-    sine_and_cosine(angle * static_cast<Real>(power), result.im, result.re);
-    return result;
-  };
+  const auto root = [&](int power) { return unit_root(angle * static_cast<Real>(power)); };
   Complex<Real> even_power{};
-  multiply_by_powers<true>(values, root(first), [&](int bit) {
+  multiply_by_powers<true>(values, count, root(first), [&](int bit) {
     if (bit % 2 == 1) return even_power * even_power;
     even_power = root(step << bit);
     return even_power;

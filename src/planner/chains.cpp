@@ -6,7 +6,7 @@
 
 #include "planner/cost.hpp"
 #include "planner/sweeps.hpp"
-#include "planner/tile_search.hpp"
+#include "planner/trips.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
@@ -106,24 +106,48 @@ std::optional<Sweep> schedule(Trip trip, const Slabs& slabs, double lead, const 
   return Sweep{.trips = {std::move(trip)}, .scratch_bytes = scratch_bytes};
 }
 
-}  // namespace
+struct Entries {
+  std::int64_t count = 1;
+  std::int64_t bytes = 0;         ///< That each has between the passes.
+  std::int64_t result_bytes = 0;  ///< Of the first pass, for them all.
+  bool in_ring = false;
+};
 
-std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std::size_t>& entry_axes,
-                                    const GpuModel& gpu, std::int64_t scratch_bytes) {
+Entries entries_of(const std::vector<Job>& jobs, const std::vector<std::size_t>& entry_axes,
+                   std::int64_t scratch_bytes) {
   const Job& first = jobs.front();
-  std::int64_t entries = 1;
-  for (const std::size_t axis : entry_axes) entries *= first.lines[axis].length;
-  const bool in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target;
-  const std::int64_t value_bytes = complex_bytes(first.precision);
-  const std::int64_t result_bytes = std::llround(
+  Entries entries;
+  for (const std::size_t axis : entry_axes) entries.count *= first.lines[axis].length;
+  entries.in_ring = first.from == Role::source && first.to == Role::scratch && jobs.back().to == Role::target;
+  entries.result_bytes = std::llround(
       static_cast<double>(first.line_count() * results_of_line(first) * element_bytes(first, first.output)) *
       first.output.share);
-  const std::int64_t entry_bytes = (in_ring ? scratch_bytes : result_bytes) / entries;
+  entries.bytes = (entries.in_ring ? scratch_bytes : entries.result_bytes) / std::max<std::int64_t>(entries.count, 1);
+  return entries;
+}
+
+}  // namespace
+
+bool suits_chain(const std::vector<Job>& jobs, const std::vector<std::size_t>& entry_axes, const GpuModel& gpu,
+                 std::int64_t scratch_bytes) {
+  const Entries entries = entries_of(jobs, entry_axes, scratch_bytes);
   // Less than this stays in the cache from one launch to the next.
-  if (jobs.size() > kernel::most_passes || entries < 2 || entries * entry_bytes < gpu.l2_bytes / 2 ||
-      static_cast<double>(entry_bytes) > most_live_share * static_cast<double>(gpu.l2_bytes)) {
+  return jobs.size() <= kernel::most_passes && entries.count >= 2 &&
+         entries.count * entries.bytes >= gpu.l2_bytes / 2 &&
+         static_cast<double>(entries.bytes) <= most_live_share * static_cast<double>(gpu.l2_bytes);
+}
+
+std::int64_t most_counter_bytes(std::int64_t data_bytes, const GpuModel& gpu) {
+  const std::int64_t slabs = gpu.l2_bytes == 0 ? 0 : data_bytes / divide_up(gpu.l2_bytes, 2 * slabs_in_cache) + 1;
+  return static_cast<std::int64_t>(sizeof(unsigned)) * (1 + slabs * kernel::most_passes);
+}
+
+std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std::size_t>& entry_axes,
+                                    const Resources& gpu, std::int64_t scratch_bytes) {
+  if (gpu.has_only_general_kernels || !gpu.may_chain || !suits_chain(jobs, entry_axes, gpu, scratch_bytes))
     return std::nullopt;
-  }
+  const auto [entries, entry_bytes, result_bytes, in_ring] = entries_of(jobs, entry_axes, scratch_bytes);
+  const std::int64_t value_bytes = complex_bytes(jobs.front().precision);
   const std::int64_t per_slab = std::max<std::int64_t>(1, gpu.l2_bytes / slabs_in_cache / entry_bytes);
   // A ring stays well under the size of the data, whatever its padding.
   const Slabs slabs{.elements = per_slab * entry_bytes / value_bytes,
@@ -146,9 +170,9 @@ std::optional<Sweep> sweep_as_chain(std::vector<Job> jobs, const std::vector<std
   return best;
 }
 
-std::optional<Sweep> sweep_as_chain(const std::vector<Job>& jobs, const Transform& transform, const GpuModel& gpu,
+std::optional<Sweep> sweep_as_chain(const std::vector<Job>& jobs, const Transform& transform, const Resources& gpu,
                                     std::int64_t scratch_bytes) {
-  if (jobs.empty() || transform.least_work_area) return std::nullopt;
+  if (transform.least_work_area) return std::nullopt;
   return sweep_as_chain(jobs, outer_batch_axes(jobs.front(), transform), gpu, scratch_bytes);
 }
 

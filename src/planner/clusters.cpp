@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "planner/sweeps.hpp"
-#include "planner/tile_search.hpp"
+#include "planner/trips.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
@@ -30,7 +30,7 @@ std::vector<int> widths_for(const Transform& transform, const std::vector<Job>& 
   return {full, full / 2};
 }
 
-std::optional<Sweep> best_for_width(std::vector<Job> pair, int width, std::int64_t entries, const GpuModel& gpu) {
+std::optional<Sweep> best_for_width(std::vector<Job> pair, int width, std::int64_t entries, const Resources& gpu) {
   const int points = pair[0].cluster.lines;
   const int lines = pair[1].cluster.lines;
   const std::int64_t bytes = complex_bytes(pair[0].precision) * width * points * lines;
@@ -64,10 +64,11 @@ std::optional<Sweep> best_for_width(std::vector<Job> pair, int width, std::int64
 
 }  // namespace
 
-std::optional<Sweep> sweep_in_clusters(const std::vector<Job>& jobs, const Transform& transform, const GpuModel& gpu) {
+std::optional<Sweep> sweep_in_clusters(const std::vector<Job>& jobs, const Transform& transform, const Resources& gpu) {
   const std::int64_t entries = point_count(transform.batch);
   const std::int64_t entry_bytes = point_count(complex_axes(transform)) / entries * complex_bytes(transform.precision);
-  if (jobs.size() != 2 || entry_bytes > std::int64_t{gpu.cluster_blocks} * gpu.shared_bytes_per_block ||
+  if (gpu.has_only_general_kernels || jobs.size() != 2 ||
+      entry_bytes > std::int64_t{gpu.cluster_blocks} * gpu.shared_bytes_per_block ||
       std::ranges::any_of(jobs, [](const Job& job) { return job.method != Method::dft; })) {
     return std::nullopt;
   }

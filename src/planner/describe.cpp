@@ -1,11 +1,9 @@
 #include "planner/describe.hpp"
 
-#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
 
-#include "planner/general.hpp"
 #include "support/text.hpp"
 
 namespace fusefft::planner {
@@ -26,10 +24,7 @@ std::string describe_transform(const Pass& pass) {
     axes.push_back(formatted("{} as {}", shape.lengths[axis], joined(radices, "*")));
   }
   std::string text = joined(axes, " by ");
-  if (pass.is_general) {
-    text =
-        formatted("{} as {} in the general kernel", shape.lengths[0], joined(general_radices(shape.lengths[0]), "*"));
-  }
+  if (pass.is_general) text += " in a general kernel";
   switch (pass.job.method) {
     case Method::rader: return formatted("length {} by Rader at {}", pass.job.length, text);
     case Method::bluestein:
@@ -83,8 +78,7 @@ std::string describe(const Recipe& recipe) {
                           name_of(sweep, shape, shape.output, pass.job.to));
         text += formatted(
             "    {}; {}\n", describe_port(shape.input, shape.steps[0].operation == Operation::copy, "loads"),
-            describe_port(shape.output, shape.steps[std::max(shape.step_count - 1, 0)].operation == Operation::copy,
-                          "stores"));
+            describe_port(shape.output, shape.steps[shape.step_count - 1].operation == Operation::copy, "stores"));
       }
       text += formatted("    {}\n", describe_launch(sweep, trip));
     }

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <climits>
 
+#include "planner/arithmetic.hpp"
 #include "planner/long_axis.hpp"
 #include "planner/sweeps.hpp"
 
 namespace fusefft::planner {
 namespace {
 
-Job whole_job(const Filtering& filtering) {
-  Job job = job_of(filtering.transform);
-  job.method = Method::filter;
+Job whole_job(const Filtering& filtering, const AxisGroup& group) {
+  Job job = job_of(filtering.transform, group);
   job.output.values = job.input.values;
   for (std::size_t axis = 0; axis < job.lines.size(); ++axis) {
     job.lines[axis].filter_stride = filtering.filter_strides[axis];
@@ -22,15 +22,15 @@ Job whole_job(const Filtering& filtering) {
 }
 
 /// Scratch is row-major, so that no pass transposes.
-std::optional<Sweep> filter_in_passes(const Filtering& filtering, const Factors& factors, const GpuModel& gpu) {
-  Job whole = whole_job(filtering);
-  const Factors held = held_factors(whole, factors);
+std::optional<Sweep> filter_in_passes(const Filtering& filtering, const AxisGroup& group, const Resources& gpu) {
+  Job whole = whole_job(filtering, group);
+  const Factors held = held_factors(whole);
   const Scratch scratch = scratch_for(whole, product(held));
   Factors spacing(held.size(), scratch.stride);
   for (std::size_t level = held.size() - 1; level > 0; --level) spacing[level - 1] = spacing[level] * held[level];
   for (kernel::LineAxis& axis : whole.lines) axis.filter_stride = 0;
 
-  std::vector<Job> jobs = forward_passes(whole, scratch, factors, spacing);
+  std::vector<Job> jobs = forward_passes(whole, scratch, spacing);
   Job& middle = jobs.back();
   middle.method = Method::filter;
   middle.output.twiddle = true;
@@ -40,7 +40,7 @@ std::optional<Sweep> filter_in_passes(const Filtering& filtering, const Factors&
                                                         : along.input_stride / scratch.stride;
     along.filter_stride = bins / held.back();
   }
-  const std::vector<Job> homeward = forward_passes(reversed(whole), scratch, factors, spacing);
+  const std::vector<Job> homeward = forward_passes(reversed(whole), scratch, spacing);
   for (std::size_t level = homeward.size() - 1; level > 0; --level) jobs.push_back(reversed(homeward[level - 1]));
 
   std::optional<Sweep> best = sweep_as_chain(jobs, filtering.transform, gpu, scratch.bytes);
@@ -50,18 +50,11 @@ std::optional<Sweep> filter_in_passes(const Filtering& filtering, const Factors&
 
 }  // namespace
 
-std::optional<Recipe> choose_recipe(const Filtering& filtering, const GpuModel& gpu) {
-  const Transform& transform = filtering.transform;
-  if (transform.axes.size() > kernel::most_tile_axes) return std::nullopt;
-  std::optional<Sweep> best = sweep_apart({whole_job(filtering)}, gpu);
-  const std::int64_t length = transform.axes.front().length;
-  // Three passes cannot beat one that has room for a few lines.
-  const bool is_roomy = best && length * complex_bytes(transform.precision) < gpu.shared_bytes_per_block / 16;
-  if (transform.axes.size() == 1 && !is_roomy) {
-    keep_faster(best, best_factoring(length, transform.precision, gpu, [&](const Factors& factors) {
-                  return filter_in_passes(filtering, factors, gpu);
-                }));
-  }
+std::optional<Recipe> choose_recipe(const Filtering& filtering, const Resources& gpu) {
+  const std::optional<AxisGroup> group = choose_arithmetic(filtering, gpu);
+  if (!group) return std::nullopt;
+  std::optional<Sweep> best =
+      group->is_long() ? filter_in_passes(filtering, *group, gpu) : sweep_apart({whole_job(filtering, *group)}, gpu);
   if (!best || std::ranges::max(best->trips, {}, &Trip::blocks).blocks() > INT_MAX) return std::nullopt;
   best->scales = true;
   return Recipe{.sweeps = {std::move(*best)}, .filters = true};

@@ -9,7 +9,6 @@
 #include "planner/long_axis.hpp"
 #include "planner/rules.hpp"
 #include "planner/sweeps.hpp"
-#include "problem/factors.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
@@ -18,23 +17,23 @@ namespace {
 using kernel::Values;
 
 /// The last pass, which puts the bins in order in the whole job's output.
-Job finishing(Job job, const Job& whole, const Scratch& scratch, const Factors& factors) {
+Job finishing(Job job, const Job& whole, const Scratch& scratch) {
   for (kernel::LineAxis& axis : std::span(job.lines).subspan(whole.lines.size())) {
     axis.output_stride = axis.position_stride * scratch.stride;
   }
   job.axes.front().output_stride = job.position_stride * scratch.stride;
-  if (whole.input.values == Values::real) job.fold_period = static_cast<int>(factors.front());
+  if (whole.input.values == Values::real) job.fold_period = static_cast<int>(factors_of(whole).front());
   job = reversed(job);
   read_source(job, reversed(whole), scratch);
   return reversed(job);
 }
 
 /// Of three passes, the two that do not touch the last factor's axis meet in the cache, a few of its points at a time.
-std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& transform, const GpuModel& gpu,
+std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& transform, const Resources& gpu,
                                         std::int64_t scratch_bytes) {
   const bool to_real = transform.kind == Kind::complex_to_real;
   const auto lone = to_real ? jobs.begin() : jobs.end() - 1;
-  std::optional<Sweep> rest = sweep_apart({*lone}, gpu);
+  const Job alone = *lone;
   jobs.erase(lone);
   // Enough to fill a cache line in the array that has them side by side.
   std::int64_t width = cache_line_bytes / element_bytes(transform, to_real ? Side::output : Side::input);
@@ -49,6 +48,7 @@ std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& 
   std::vector<std::size_t> entry_axes(transform.batch.size() + 1);
   std::ranges::iota(entry_axes, 0);
   std::optional<Sweep> sweep = sweep_as_chain(jobs, entry_axes, gpu, scratch_bytes);
+  const std::optional<Sweep> rest = sweep ? sweep_apart({alone}, gpu) : std::nullopt;
   if (!sweep || !rest) return std::nullopt;
   sweep->trips.insert(to_real ? sweep->trips.begin() : sweep->trips.end(), rest->trips.front());
   return sweep;
@@ -60,10 +60,10 @@ struct Passes {
 };
 
 /// @param alignment  Of the first pass's rows of bins. Unless it is 1, they are always in scratch.
-Passes passes_for(const Transform& transform, const Factors& factors, std::int64_t alignment) {
+Passes passes_for(const Transform& transform, const AxisGroup& group, std::int64_t alignment) {
   const bool to_real = transform.kind == Kind::complex_to_real;
-  const Job whole = to_real ? reversed(job_of(transform)) : job_of(transform);
-  Factors room = held_factors(whole, factors);
+  const Job whole = to_real ? reversed(job_of(transform, group)) : job_of(transform, group);
+  Factors room = held_factors(whole);
   room.front() = round_up(room.front(), alignment);
   const bool target_has_room = transform.kind == Kind::complex_to_complex && !transform.in_place &&
                                transform.output.is_plain() && alignment == 1;
@@ -71,8 +71,8 @@ Passes passes_for(const Transform& transform, const Factors& factors, std::int64
   Factors spacing{scratch.stride};
   for (const std::int64_t length : room) spacing.push_back(spacing.back() * length);
 
-  std::vector<Job> jobs = forward_passes(whole, scratch, factors, spacing);
-  jobs.back() = finishing(jobs.back(), whole, scratch, factors);
+  std::vector<Job> jobs = forward_passes(whole, scratch, spacing);
+  jobs.back() = finishing(jobs.back(), whole, scratch);
   if (to_real) {
     std::ranges::reverse(jobs);
     std::ranges::transform(jobs, jobs.begin(), reversed);
@@ -80,15 +80,17 @@ Passes passes_for(const Transform& transform, const Factors& factors, std::int64
   return {std::move(jobs), scratch.bytes};
 }
 
-std::optional<Sweep> transform_in_passes(const Transform& transform, const Factors& factors, const GpuModel& gpu) {
-  const auto [jobs, scratch_bytes] = passes_for(transform, factors, 1);
+}  // namespace
+
+std::optional<Sweep> try_four_step(const Transform& transform, const AxisGroup& group, const Resources& gpu) {
+  const auto [jobs, scratch_bytes] = passes_for(transform, group, 1);
   std::optional<Sweep> best = sweep_in_clusters(jobs, transform, gpu);
   if (jobs.size() == 2) {
     // A ring is small, so it can afford rows of whole cache lines.
     const std::int64_t line = cache_line_bytes / complex_bytes(transform.precision);
     if (scratch_bytes == 0) keep_faster(best, sweep_as_chain(jobs, transform, gpu, 0));
-    if (scratch_bytes > 0 || factors.front() % line != 0) {
-      const Passes aligned = passes_for(transform, factors, line);
+    if (scratch_bytes > 0 || factors_of(job_of(transform, group)).front() % line != 0) {
+      const Passes aligned = passes_for(transform, group, line);
       keep_faster(best, sweep_as_chain(aligned.jobs, transform, gpu, aligned.scratch_bytes));
     }
   }
@@ -99,15 +101,6 @@ std::optional<Sweep> transform_in_passes(const Transform& transform, const Facto
   }
   keep_faster(best, sweep_apart(jobs, gpu, scratch_bytes));
   return best;
-}
-
-}  // namespace
-
-std::optional<Sweep> try_four_step(const Transform& transform, const GpuModel& gpu) {
-  const std::int64_t length = transform.axes.front().length;
-  if (transform.axes.size() > 1 || !is_smooth(length)) return std::nullopt;
-  return best_factoring(length, transform.precision, gpu,
-                        [&](const Factors& factors) { return transform_in_passes(transform, factors, gpu); });
 }
 
 }  // namespace fusefft::planner

@@ -1,69 +1,135 @@
 #include "planner/general.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <span>
 
+#include "kernels/general_arguments.hpp"
+#include "kernels/real_butterfly.hpp"
+#include "planner/banks.hpp"
 #include "planner/cost.hpp"
 #include "planner/occupancy.hpp"
 #include "planner/tile_shape.hpp"
-#include "problem/factors.hpp"
 #include "support/integers.hpp"
 
 namespace fusefft::planner {
 namespace {
 
-/// In copies of its points. It only has to rank one pass against several, and one padding against another.
-double rough_cost(const Job& job, std::int64_t lines) {
-  double stages = 0;
-  for (const int radix : general_radices(job.axes.front().length)) stages += std::max(1.0, radix / 6.0);
-  const bool is_scattered = goes_across_lines(job, Side::input) || goes_across_lines(job, Side::output);
-  const double waste =
-      is_scattered ? static_cast<double>(sector_bytes) / static_cast<double>(lines * complex_bytes(job.precision)) : 1;
-  return std::max(1.0, waste) + 1 + 0.4 * stages * (job.method == Method::dft ? 1 : 2);
+using kernel::Medium;
+using kernel::Shape;
+using kernel::Values;
+
+std::span<const kernel::Digit> butterfly_digits(const Shape& shape) {
+  return std::span(shape.digits, shape.digit_count).subspan(1);
+}
+
+int largest_extent(const Shape& shape) {
+  return std::ranges::max(butterfly_digits(shape), {}, &kernel::Digit::extent).extent();
+}
+
+/// As `with_known` of the kernel has them.
+bool butterflies_can_serve(const kernel::Port& port, const Shape& shape) {
+  if (port.medium == Medium::float16) return port.values == Values::complex && !port.chirp;
+  if (port.medium != Medium::plain || shape.rader) return false;
+  if (port.values == Values::complex) return true;
+  const bool is_real_digit_alone = shape.digit_count == 2 && shape.digits[1].real;
+  return !port.chirp && (port.values == Values::real || (shape.axis_count == 1 && !is_real_digit_alone));
+}
+
+/// Reads in scraps find the rest of their sectors in the L1 cache.
+bool writes_or_reads_scraps(const Job& job, Shape shape, Side side) {
+  set_lines(shape, warp_size);
+  const double run = direct_run_bytes(job, shape, side);
+  return run < (side == Side::input ? 1 : 1.5) * sector_bytes && segment_bytes(job, shape, side) > run;
+}
+
+int choose_lines(const Job& job, const Shape& line, const GpuModel& gpu) {
+  const int points = line.point_count();
+  const int room = most_slots(job, gpu) / (points + (line.rader ? 1 : 0));
+  int across = 1;
+  for (const Side side : {Side::input, Side::output}) {
+    if (nesting_of(job, side).front() != kernel::line_axis || job.lines.empty()) continue;
+    across = std::max(across, cache_line_bytes / element_bytes(job, side == Side::input ? job.input : job.output));
+  }
+  // Runs of half a cache line cost less than a multiprocessor with one block.
+  if (across > 1 && 3 * across > room) across /= 2;
+  const std::int64_t spread = divide_up<std::int64_t>(job.line_count(), 2L * gpu.multiprocessors);
+  const int busy = std::max(1, 4 * warp_size * largest_extent(line) / points);
+  int lines = std::max(std::min<int>(busy, static_cast<int>(std::min<std::int64_t>(
+                                               std::bit_ceil(static_cast<std::uint64_t>(spread)), 256))),
+                       across / 4);
+  if (spread >= across) lines = std::max(lines, across);
+  lines = static_cast<int>(std::min<std::int64_t>({std::max(lines, 1), room, job.line_count()}));
+  return across > 1 && lines < job.line_count() ? static_cast<int>(std::bit_floor(static_cast<unsigned>(lines)))
+                                                : lines;
+}
+
+/// As many as keep the most threads at work on a multiprocessor.
+int choose_threads(const Job& job, const Shape& shape, const GpuModel& gpu) {
+  const int value_bytes = static_cast<int>(complex_bytes(job.precision));
+  const int most = kernel::most_general_threads(general_radix_of(shape), value_bytes / 2);
+  const int blocks =
+      std::max(1, gpu.shared_bytes_per_multiprocessor / (shape.slots * value_bytes * 17 / 16 + reserved_shared_bytes));
+  const int butterflies = shape.point_count() / largest_extent(shape);
+  int best = most;
+  double best_score = 0;
+  for (int rounds = 1; rounds <= 4; ++rounds) {
+    const int threads = round_up(divide_up(butterflies, rounds), warp_size);
+    const int resident = std::min(blocks, most / threads);
+    const double score = (resident - 0.25) * butterflies / rounds;
+    if (resident > 0 && score > 1.1 * best_score) {
+      best = threads;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+/// What the cost model says of a specialised kernel with this tile.
+double estimate_microseconds(const Job& job, int lines, const GpuModel& gpu) {
+  const Shape direct = shape_tile(job, false, false);
+  const auto copies = [&](Side side) {
+    return job.method == Method::rader || (can_copy(job, side) && writes_or_reads_scraps(job, direct, side));
+  };
+  Shape shape = shape_tile(job, copies(Side::input), copies(Side::output));
+  set_lines(shape, lines);
+  shape.slots = bare_slots(shape);
+  shape.points_in_flight = 16;
+  shape.threads = choose_threads(job, shape, gpu);
+  shape.resident_blocks = std::max(1, most_resident_blocks(job, shape, gpu));
+  Workload work = count_workload(job, shape, gpu, survey_tile(job, shape, gpu), 1.1);
+  set_residents(work, job, shape, gpu);
+  return predict_microseconds({&work, 1}, gpu);
 }
 
 }  // namespace
 
-std::vector<int> general_radices(std::int64_t length) {
-  std::vector<int> radices;
-  for (const int radix : {8, 4}) {
-    for (; length % radix == 0; length /= radix) radices.push_back(radix);
-  }
-  for (const std::int64_t prime : prime_factors(length)) radices.push_back(static_cast<int>(prime));
-  if (radices.empty()) radices.push_back(1);
-  return radices;
+Trip general_trip(const Job& job, const GpuModel& gpu) {
+  const Shape direct = shape_tile(job, false, false);
+  const auto copies = [&](const kernel::Port& port, Side side) {
+    return !butterflies_can_serve(port, direct) || writes_or_reads_scraps(job, direct, side);
+  };
+  Shape shape = shape_tile(job, copies(job.input, Side::input), copies(job.output, Side::output));
+  const int lines = choose_lines(job, shape, gpu);
+  set_lines(shape, lines);
+  shape.slots = bare_slots(shape);
+  shape.threads = choose_threads(job, shape, gpu);
+  return {.passes = {{.job = job, .shape = shape, .is_general = true}},
+          .microseconds = estimate_microseconds(job, lines, gpu)};
 }
 
-bool goes_across_lines(const Job& job, Side side) { return nesting_of(job, side).front() == kernel::line_axis; }
+Shape lay_out_general(const Pass& pass, const GpuModel& gpu) {
+  Shape shape = pass.shape;
+  lay_out_slots(pass.job, shape, std::min(most_slots(pass.job, gpu), shape.slots + shape.slots / 8));
+  return shape;
+}
 
-std::optional<Trip> general_trip(const Job& job, const GpuModel& gpu) {
-  const std::int64_t length = job.axes.front().length;
-  const std::int64_t value_bytes = complex_bytes(job.precision);
-  if (job.meeting != kernel::Meeting::none || job.axes.size() > 1 || job.method == Method::rader ||
-      job.lines.size() > kernel::most_line_axes || length * value_bytes > gpu.shared_bytes_per_block) {
-    return std::nullopt;
+int general_radix_of(const Shape& shape) {
+  int largest = 1;
+  for (const kernel::Digit& digit : butterfly_digits(shape)) {
+    largest = std::max(largest, digit.real ? kernel::complex_radix(digit.radix) : digit.radix);
   }
-  const auto points = static_cast<int>(length);
-  const std::int64_t line_bytes = kernel::general_line_pitch(points) * value_bytes + std::int64_t{sizeof(kernel::Line)};
-  const bool is_across = goes_across_lines(job, Side::input) || goes_across_lines(job, Side::output);
-  const std::int64_t wanted = std::max<std::int64_t>(2048 / points, is_across ? cache_line_bytes / value_bytes : 1);
-  const std::int64_t lines =
-      std::min({wanted, job.line_count(), gpu.shared_bytes_per_block / line_bytes, std::int64_t{512}});
-  if (lines == 0) return std::nullopt;
-
-  kernel::Shape shape{
-      .threads = std::clamp(round_up(static_cast<int>(lines) * points / 8, warp_size), warp_size, most_threads),
-      .slots = static_cast<int>(lines * line_bytes / value_bytes),
-      .axis_count = 1,
-      .lengths = {points, 1, 1, static_cast<int>(lines)},
-      .part_of_long_axis = job.position_stride != 0,
-      .input = job.input,
-      .output = job.output,
-      .digit_count = 2,
-      .digits = {{.axis = kernel::line_axis}, {.radix = points}}};
-  const std::int64_t tiles = std::max<std::int64_t>(divide_up(job.line_count(), lines), gpu.multiprocessors);
-  const double copy = copy_microseconds(static_cast<double>(tiles * lines * length * value_bytes), gpu);
-  return Trip{.passes = {{.job = job, .shape = shape, .is_general = true}},
-              .microseconds = gpu.costs.launch / gpu.megahertz + copy * rough_cost(job, lines)};
+  return *std::ranges::lower_bound(kernel::general_radices, largest);
 }
 
 }  // namespace fusefft::planner

@@ -1,20 +1,18 @@
 // Plans for kernels/general.hpp.
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "planner/gpu_model.hpp"
 #include "planner/recipe.hpp"
 
 namespace fusefft::planner {
 
-/// None unless the job has one axis, a launch to itself and room in a block.
-std::optional<Trip> general_trip(const Job& job, const GpuModel& gpu);
+/// A tile by rule of thumb, for a job that has a launch to itself. Its predicted time is that of a specialised kernel.
+Trip general_trip(const Job& job, const GpuModel& gpu);
 
-std::vector<int> general_radices(std::int64_t length);
+/// The shape with its slots laid out. That takes longer than all the rest, so it is left until the pass is built.
+kernel::Shape lay_out_general(const Pass& pass, const GpuModel& gpu);
 
-/// True if the lines are nearer to each other in memory than the points of one are.
-bool goes_across_lines(const Job& job, Side side);
+/// Which of `kernel::general_radices` the shape needs.
+int general_radix_of(const kernel::Shape& shape);
 
 }  // namespace fusefft::planner

@@ -27,8 +27,7 @@ struct GpuModel {
   /// Scratch beyond this is avoided by taking the batch a part at a time.
   long scratch_bytes = 32L << 20;
   CostModel costs = fitted_costs;
-  bool is_quick = false;  ///< Only the general kernel may be used.
-  double jitter = 0;      ///< For tuning: scatters predictions by this fraction, so that runners-up get chosen too.
+  double jitter = 0;  ///< For tuning: scatters predictions by this fraction, so that runners-up get chosen too.
 };
 
 /// One for each family of limits, for planning without a GPU.

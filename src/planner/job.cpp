@@ -52,6 +52,12 @@ Job job_of(const Transform& transform) {
   return job;
 }
 
+Factors factors_of(const Job& job) {
+  Factors factors;
+  for (const Radices& radices : job.radices) factors.push_back(product({radices.begin(), radices.end()}));
+  return factors;
+}
+
 std::int64_t tile_count(const Job& job, int lines) {
   if (job.meeting == kernel::Meeting::cluster) {
     return divide_up<std::int64_t>(job.line_count() / job.cluster.lines, job.cluster.width) * job.cluster.blocks;

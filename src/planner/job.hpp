@@ -6,6 +6,7 @@
 
 #include "kernels/arguments.hpp"
 #include "kernels/shape.hpp"
+#include "planner/radices.hpp"
 #include "problem/transform.hpp"
 
 namespace fusefft::planner {
@@ -24,7 +25,8 @@ enum class Role { source, target, scratch };
 struct Job {
   Method method = Method::dft;
   Precision precision = Precision::float32;
-  std::vector<Axis> axes = {};  ///< For a convolution, axis 0 has the length of that.
+  std::vector<Axis> axes = {};        ///< For a convolution, axis 0 has the length of that.
+  std::vector<Radices> radices = {};  ///< For each axis; or for each factor, if it is still to be cut into passes.
   std::vector<kernel::LineAxis> lines = {};
   kernel::Port input = {};
   kernel::Port output = {};
@@ -58,6 +60,11 @@ struct Job {
     return count;
   }
 };
+
+using Factors = std::vector<std::int64_t>;
+
+/// The product of each list of its radices.
+Factors factors_of(const Job& job);
 
 /// How many tiles of `lines` lines the job takes.
 std::int64_t tile_count(const Job& job, int lines);

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <climits>
-#include <cmath>
 
-#include "planner/cost.hpp"
 #include "planner/rules.hpp"
 #include "planner/sweeps.hpp"
 #include "support/integers.hpp"
@@ -12,21 +10,11 @@
 namespace fusefft::planner {
 namespace {
 
-std::optional<Sweep> best_sweep(const Transform& transform, const GpuModel& gpu) {
-  std::optional<Sweep> one_pass = try_one_pass(transform, gpu);
-  if (one_pass && transform.least_work_area) return one_pass;
-
-  const auto bytes = static_cast<double>(point_count(complex_axes(transform)) * complex_bytes(transform.precision));
-  const double trips = one_pass ? one_pass->microseconds() / copy_microseconds(bytes, gpu) : INFINITY;
-  std::optional<Sweep> several;
-  if (trips > 1.2) {
-    for (const Rule rule : {try_planes, try_four_step}) keep_faster(several, rule(transform, gpu));
-  }
-  if (trips > 4) keep_faster(several, try_long_bluestein(transform, gpu));
-  if (!one_pass || !several) return one_pass ? one_pass : several;
-  // cuFFT programs expect no work area for short lengths, so what needs one must win clearly.
-  const double margin = several->work_bytes() > 0 ? 1.15 : 1;
-  return margin * several->microseconds() < one_pass->microseconds() ? several : one_pass;
+std::optional<Sweep> best_sweep(const Transform& transform, const Arithmetic& groups, const Resources& gpu) {
+  const AxisGroup& group = groups.front();
+  if (groups.size() == 2) return try_planes(transform, group, groups.back(), gpu);
+  if (!group.is_long()) return sweep_apart({job_of(transform, group)}, gpu);
+  return (group.method == Method::dft ? try_four_step : try_long_bluestein)(transform, group, gpu);
 }
 
 /// The share of the batch that a sweep can take at a time and keep within the limits.
@@ -40,15 +28,16 @@ double share_that_fits(const Sweep& sweep, std::int64_t entries, const GpuModel&
 }
 
 /// Takes the outermost batch axis `step` entries at a time, and then what is left of it.
-std::vector<Sweep> plan_in_parts(const Transform& transform, std::int64_t step, const GpuModel& gpu) {
+std::vector<Sweep> plan_in_parts(const Transform& transform, const Arithmetic& groups, std::int64_t step,
+                                 const Resources& gpu) {
   const Axis outer = transform.batch.back();
-  std::vector<Sweep> sweeps = plan_leg(with_outer_length(transform, step), gpu);
+  std::vector<Sweep> sweeps = plan_leg(with_outer_length(transform, step), groups, gpu);
   const std::int64_t whole_parts = outer.length / step;
   for (Sweep& sweep : sweeps) {
     sweep.repeats.push_back({whole_parts, step * outer.input_stride, step * outer.output_stride});
   }
   if (sweeps.empty() || outer.length % step == 0) return sweeps;
-  std::vector<Sweep> rest = plan_leg(with_outer_length(transform, outer.length % step), gpu);
+  std::vector<Sweep> rest = plan_leg(with_outer_length(transform, outer.length % step), groups, gpu);
   if (rest.empty()) return {};
   for (Sweep& sweep : rest) {
     sweep.source_offset += whole_parts * step * outer.input_stride;
@@ -60,17 +49,18 @@ std::vector<Sweep> plan_in_parts(const Transform& transform, std::int64_t step, 
 
 }  // namespace
 
-std::vector<Sweep> plan_leg(const Transform& transform, const GpuModel& gpu) {
+std::vector<Sweep> plan_leg(const Transform& transform, const Arithmetic& groups, const Resources& gpu) {
   // A long axis adds its other factors to the line axes of each pass.
   constexpr std::size_t most_batch_axes = kernel::most_line_axes - 2;
-  std::optional<Sweep> sweep = transform.batch.size() > most_batch_axes ? std::nullopt : best_sweep(transform, gpu);
+  std::optional<Sweep> sweep =
+      transform.batch.size() > most_batch_axes ? std::nullopt : best_sweep(transform, groups, gpu);
   if (!sweep) {
     const bool batch_may_be_the_cause = transform.batch.size() > (transform.axes.size() == 1 ? 0 : most_batch_axes);
-    return batch_may_be_the_cause ? plan_in_parts(transform, 1, gpu) : std::vector<Sweep>{};
+    return batch_may_be_the_cause ? plan_in_parts(transform, groups, 1, gpu) : std::vector<Sweep>{};
   }
   const double share = share_that_fits(*sweep, point_count(transform.batch), gpu);
   if (share == 1 || transform.batch.empty()) return {std::move(*sweep)};
-  return plan_in_parts(transform, even_step(transform.batch.back().length, share), gpu);
+  return plan_in_parts(transform, groups, even_step(transform.batch.back().length, share), gpu);
 }
 
 }  // namespace fusefft::planner

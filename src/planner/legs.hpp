@@ -2,13 +2,14 @@
 
 #include <vector>
 
-#include "planner/gpu_model.hpp"
+#include "planner/arithmetic.hpp"
 #include "planner/recipe.hpp"
+#include "planner/resources.hpp"
 
 namespace fusefft::planner {
 
-/// The sweeps that transform one group of axes: by the best rule, and in as many parts of the batch as the limits on
-/// a launch and on scratch require. Empty if no rule applies.
-std::vector<Sweep> plan_leg(const Transform& transform, const GpuModel& gpu);
+/// The sweeps for one group of axes, or for two in one trip: one for the whole batch, or several that each take a part
+/// of it. Empty if there is no way.
+std::vector<Sweep> plan_leg(const Transform& transform, const Arithmetic& groups, const Resources& gpu);
 
 }  // namespace fusefft::planner

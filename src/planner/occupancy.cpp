@@ -38,7 +38,7 @@ int points_held(const Shape& shape, int index) {
 }
 
 int slots_within(const Job& job, int multiprocessor_bytes, int resident_blocks) {
-  return ((multiprocessor_bytes / resident_blocks - reserved_shared_bytes) / 128 * 128 - own_bytes(job)) /
+  return ((multiprocessor_bytes / std::max(resident_blocks, 1) - reserved_shared_bytes) / 128 * 128 - own_bytes(job)) /
          slot_bytes(job);
 }
 

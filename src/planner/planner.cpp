@@ -1,25 +1,32 @@
 #include "planner/planner.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
-#include <set>
 
 #include "planner/legs.hpp"
-#include "planner/rules.hpp"
 #include "planner/sweeps.hpp"
-#include "problem/factors.hpp"
+#include "planner/traffic.hpp"
 #include "support/fail.hpp"
 
 namespace fusefft::planner {
 namespace {
 
-std::optional<Recipe> recipe_for_groups(const Transform& transform, const std::vector<int>& group_sizes,
-                                        const GpuModel& gpu) {
-  const Route chosen = route(transform, group_sizes);
+Arithmetic groups_of(const Leg& leg, const Arithmetic& arithmetic) {
+  Arithmetic groups;
+  std::size_t axis = 0;
+  for (const AxisGroup& group : arithmetic) {
+    if (axis >= leg.first_axis && axis < leg.first_axis + leg.axis_count) groups.push_back(group);
+    axis += group.axis_count;
+  }
+  return groups.empty() ? Arithmetic{AxisGroup{}} : groups;
+}
+
+std::optional<Recipe> recipe_for_legs(const Transform& transform, const Arithmetic& arithmetic,
+                                      const std::vector<int>& axis_counts, const Resources& gpu) {
+  const Route chosen = route(transform, axis_counts);
   Recipe recipe{.sweeps = {}, .holding_bytes = chosen.holding_bytes};
   for (const Leg& leg : chosen.legs) {
-    std::vector<Sweep> sweeps = plan_leg(leg.transform, gpu);
+    std::vector<Sweep> sweeps = plan_leg(leg.transform, groups_of(leg, arithmetic), gpu);
     if (sweeps.empty()) return std::nullopt;
     const int trips = recipe.trips();
     for (Sweep& sweep : sweeps) {
@@ -33,57 +40,68 @@ std::optional<Recipe> recipe_for_groups(const Transform& transform, const std::v
   return recipe;
 }
 
-/// Joins neighbouring axes for as long as one entry of them would take at most `most_bytes`.
-std::vector<int> group_axes(const Transform& transform, std::int64_t most_bytes, bool in_one_pass) {
+/// The axes of each leg, if neighbouring groups share a trip wherever one entry of both takes at most `most_bytes`.
+std::vector<int> pair_groups(const Transform& transform, const Arithmetic& arithmetic, std::int64_t most_bytes) {
   const std::vector<Axis> stored = complex_axes(transform);
-  const int most_axes = kernel::most_tile_axes + (in_one_pass ? 0 : 1);
-  std::vector<int> sizes;
-  std::int64_t bytes = 0;  // of the last group, or 0 if no more may join it
-  for (std::size_t axis = 0; axis < transform.axes.size(); ++axis) {
-    const bool may_join = !in_one_pass || is_smooth(transform.axes[axis].length);
-    if (bytes > 0 && may_join && bytes * stored[axis].length <= most_bytes && sizes.back() < most_axes) {
-      ++sizes.back();
-      bytes *= stored[axis].length;
-    } else {
-      sizes.push_back(1);
-      bytes = may_join ? stored[axis].length * complex_bytes(transform.precision) : 0;
-    }
+  std::vector<int> counts;
+  std::size_t axis = 0;
+  std::int64_t single_bytes = 0;  // of the last leg, or 0 if no group may join it
+  for (const AxisGroup& group : arithmetic) {
+    const std::int64_t points = group.is_long() ? 0 : point_count(std::span(stored).subspan(axis, group.axis_count));
+    const bool joins = single_bytes * points > 0 && single_bytes * points <= most_bytes;
+    (joins ? counts.back() : counts.emplace_back()) += static_cast<int>(group.axis_count);
+    single_bytes = joins ? 0 : points * complex_bytes(transform.precision);
+    axis += group.axis_count;
   }
-  return sizes;
+  return counts;
 }
 
 }  // namespace
 
-Recipe choose_recipe(const Transform& transform, const GpuModel& gpu) {
-  // The largest groups save the most trips. Smaller ones leave room for more blocks, or for more lines in a tile.
-  const std::set<std::vector<int>, std::greater<>> groupings{
-      group_axes(transform, gpu.l2_bytes / 2, false),
-      group_axes(transform, std::int64_t{gpu.cluster_blocks} * gpu.shared_bytes_per_block, false),
-      group_axes(transform, gpu.shared_bytes_per_block, true),
-      group_axes(transform, gpu.shared_bytes_per_block / 16, true), group_axes(transform, 0, true)};
-  std::optional<Recipe> best;
-  for (const std::vector<int>& sizes : groupings) {
-    std::optional<Recipe> recipe = recipe_for_groups(transform, sizes, gpu);
-    if (recipe && (!best || recipe->microseconds() < best->microseconds())) best = std::move(recipe);
-  }
-  if (!best) {
-    fail(ErrorCode::invalid_size, "cannot plan this transform on {}: no pass of it fits {} bytes of shared memory.",
-         gpu.name, gpu.shared_bytes_per_block);
-  }
-  return std::move(*best);
+Recipe choose_recipe(const Transform& transform, const Arithmetic& arithmetic, const Resources& gpu) {
+  const std::int64_t meeting_bytes =
+      std::max(gpu.l2_bytes / 2, std::int64_t{gpu.cluster_blocks} * gpu.shared_bytes_per_block);
+  const std::vector<int> apart = pair_groups(transform, arithmetic, 0);
+  const std::vector<int> paired = pair_groups(transform, arithmetic, meeting_bytes);
+  std::optional<Recipe> best = recipe_for_legs(transform, arithmetic, apart, gpu);
+  if (!best) fail(ErrorCode::invalid_size, "cannot plan this transform on {}: a pass of it fits no block.", gpu.name);
+  if (paired == apart || gpu.has_only_general_kernels) return std::move(*best);
+  std::optional<Recipe> shorter = recipe_for_legs(transform, arithmetic, paired, gpu);
+  return shorter && shorter->microseconds() <= best->microseconds() ? std::move(*shorter) : std::move(*best);
 }
 
-std::optional<Recipe> choose_recipe(const Succession& succession, const GpuModel& gpu) {
-  std::optional<Job> first = job_of_one_pass(succession.first, gpu);
-  std::optional<Job> second = job_of_one_pass(succession.second, gpu);
-  if (!first || !second) return std::nullopt;
-  second->from = Role::target;
+std::optional<Recipe> choose_recipe(const Succession& succession, const Resources& gpu) {
+  std::vector<Job> jobs;
+  for (const Transform* transform : {&succession.first, &succession.second}) {
+    const Arithmetic arithmetic = choose_arithmetic(*transform, gpu);
+    if (arithmetic.size() > 1 || arithmetic.front().is_long()) return std::nullopt;
+    jobs.push_back(job_of(*transform, arithmetic.front()));
+  }
+  jobs.back().from = Role::target;
   std::vector<std::size_t> entry_axes(succession.shared_axes);
   std::ranges::iota(entry_axes, 0);
-  std::optional<Sweep> sweep = sweep_as_chain({*first, *second}, entry_axes, gpu, 0);
+  if (!suits_chain(jobs, entry_axes, gpu, 0)) return std::nullopt;
+  std::optional<Sweep> sweep = sweep_as_chain(jobs, entry_axes, gpu, 0);
+  keep_faster(sweep, sweep_apart(jobs, gpu));
   if (!sweep) return std::nullopt;
+  // A pipeline chooses by this time, so it has to foresee the chain.
+  for (Trip& trip : sweep->trips) trip.microseconds *= gpu.has_only_general_kernels ? 0.8 : 1;
   sweep->scales = true;
   return Recipe{.sweeps = {std::move(*sweep)}};
+}
+
+std::int64_t work_bytes_with_chains(const Transform& transform, std::int64_t general_bytes, const GpuModel& gpu) {
+  const std::int64_t value_bytes = complex_bytes(transform.precision);
+  const std::int64_t bytes = point_count(complex_axes(transform)) * value_bytes;
+  if (transform.least_work_area || (general_bytes == 0 && bytes < gpu.l2_bytes / 3)) return general_bytes;
+  // Where the passes can work in the output, a ring pays only by giving their rows whole cache lines.
+  const bool may_want_ring = general_bytes > 0 || transform.kind != Kind::complex_to_complex ||
+                             transform.axes.front().length % (transform.axes.size() == 1 ? 256 : 16) != 0;
+  const std::int64_t ring = may_want_ring ? std::min(gpu.scratch_bytes, bytes * 7 / 8) : 0;
+  const std::int64_t counters = most_counter_bytes(bytes, gpu);
+  // The counters alone must not take it past the size of the data, or past the usual limit.
+  const auto crosses = [&](std::int64_t limit) { return general_bytes <= limit && general_bytes + counters > limit; };
+  return std::max(ring, general_bytes + (crosses(bytes) || crosses(gpu.scratch_bytes) ? 0 : counters));
 }
 
 }  // namespace fusefft::planner

@@ -8,9 +8,25 @@ namespace fusefft::planner {
 
 using Radices = std::vector<int>;
 
-/// The ways to take a smooth length apart that are worth costing: the most even ones with the fewest steps, and
-/// with one step more. If `real`, the first radix is that of a real butterfly.
-/// @param variety  How many sets of radices to offer for each number of steps.
-std::vector<Radices> radix_choices(int length, Precision precision, bool real, int variety);
+/// What the radices of an axis should suit.
+struct RadixNeeds {
+  Precision precision = Precision::float32;
+  bool real = false;       ///< The first is that of a real butterfly.
+  bool merges = false;     ///< The last runs first, on the way to reals.
+  bool is_row = false;     ///< The first and the last set the length of the runs in global memory.
+  bool convolves = false;  ///< They run forward and then back.
+  int ample_points = 32;   ///< For a thread. With more, the GPU would have too few threads.
+};
+
+struct CostedRadices {
+  Radices radices;
+  double cost = 0;  ///< About the instructions for each point.
+};
+
+/// For a smooth length that fits a block.
+CostedRadices choose_radices(int length, const RadixNeeds& needs);
+
+/// The arithmetic instructions of one complex butterfly.
+double butterfly_instructions(int radix);
 
 }  // namespace fusefft::planner

@@ -20,7 +20,7 @@ struct Pass {
   Job job;
   kernel::Shape shape;
   Prefetch prefetch = {};
-  bool is_general = false;  ///< Its shape then has no steps, and one digit for all its points.
+  bool is_general = false;  ///< Its shape then lacks the padding of `lay_out_general`.
 };
 
 /// One kernel launch, and so one trip to memory. Its passes have the same threads and share their shared memory.

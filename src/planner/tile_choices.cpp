@@ -15,38 +15,15 @@ namespace {
 
 using kernel::Shape;
 
-/// A pass on its own does not count on its batch, so that other batches can share its kernel.
-bool may_lack_lines(const Job& job, int lines) {
-  switch (job.meeting) {
-    case kernel::Meeting::cluster: return tile_count(job, lines) * lines != job.line_count();
-    case kernel::Meeting::cache: return job.slab_lines % lines != 0 || job.line_count() % lines != 0;
-    case kernel::Meeting::none: break;
-  }
-  return lines > 1;
-}
-
 struct Choices {
   const Job& job;
   const GpuModel& gpu;
   const std::function<void(Shape&)>& visit;
 
-  void offer_radices(std::vector<Radices>& chosen, const std::vector<std::vector<Radices>>& choices) const {
-    if (chosen.size() == choices.size()) return offer_copies(chosen);
-    for (const Radices& radices : choices[chosen.size()]) {
-      chosen.push_back(radices);
-      offer_radices(chosen, choices);
-      chosen.pop_back();
-    }
-  }
+  void offer_copies() const {
+    if (job.method == Method::rader) return offer_lines(shape_tile(job, true, true));
 
-  void offer_copies(const std::vector<Radices>& radices) const {
-    int digits = 1;
-    for (const Radices& axis : radices) digits += static_cast<int>(axis.size());
-    const bool has_too_many_steps = job.method != Method::dft && 2 * digits - 1 > kernel::most_steps;
-    if (digits > kernel::most_digits || has_too_many_steps) return;
-    if (job.method == Method::rader) return offer_lines(shape_tile(job, radices, true, true));
-
-    Shape direct = shape_tile(job, radices, false, false);
+    Shape direct = shape_tile(job, false, false);
     Shape wide = direct;
     set_lines(wide, warp_size);
     const auto worth_copying = [&](Side side) {
@@ -60,10 +37,10 @@ struct Choices {
     const bool output = must_copy || worth_copying(Side::output);
     if (!must_copy) {
       offer_lines(direct);
-      if (input) offer_lines(shape_tile(job, radices, true, false));
+      if (input) offer_lines(shape_tile(job, true, false));
     }
-    if (output) offer_lines(shape_tile(job, radices, false, true));
-    if (input && output) offer_lines(shape_tile(job, radices, true, true));
+    if (output) offer_lines(shape_tile(job, false, true));
+    if (input && output) offer_lines(shape_tile(job, true, true));
   }
 
   /// Butterflies would write such rows to DRAM in scraps, which on an H100 was 2 to 20% slower than a copy step.
@@ -89,7 +66,6 @@ struct Choices {
 
   void offer(Shape& shape, int lines) const {
     set_lines(shape, lines);
-    shape.may_lack_lines = may_lack_lines(job, lines);
     const int bare = bare_slots(shape);
     const int most = most_slots(job, gpu);
     if (bare > most) return;
@@ -101,16 +77,7 @@ struct Choices {
 }  // namespace
 
 void for_each_tile(const Job& job, const GpuModel& gpu, const std::function<void(Shape&)>& visit) {
-  const std::int64_t least_bytes = point_count(job.axes) * complex_bytes(job.precision) / (has_real_digit(job) ? 2 : 1);
-  if (least_bytes > gpu.shared_bytes_per_block || job.lines.size() > kernel::most_line_axes) return;
-  std::vector<std::vector<Radices>> choices;
-  choices.reserve(job.axes.size());
-  for (const Axis& axis : job.axes) {
-    choices.push_back(radix_choices(static_cast<int>(axis.length), job.precision,
-                                    choices.empty() && has_real_digit(job), job.axes.size() == 1 ? 2 : 1));
-  }
-  std::vector<Radices> chosen;
-  Choices{job, gpu, visit}.offer_radices(chosen, choices);
+  if (job.lines.size() <= kernel::most_line_axes) Choices{job, gpu, visit}.offer_copies();
 }
 
 }  // namespace fusefft::planner

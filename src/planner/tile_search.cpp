@@ -5,7 +5,6 @@
 
 #include "planner/banks.hpp"
 #include "planner/cost.hpp"
-#include "planner/general.hpp"
 #include "planner/occupancy.hpp"
 #include "planner/prefetch.hpp"
 #include "planner/tile_choices.hpp"
@@ -115,7 +114,7 @@ Trip lay_out(std::span<const Job> jobs, std::vector<Shape> shapes, int slots, co
     if (index + 1 == jobs.size() && can_prefetch(jobs.front(), shapes.front(), gpu) && !is_small(job, shape, gpu)) {
       shape.output.last_use = segment_bytes(job, shape, Side::output) >= cache_line_bytes;
     }
-    trip.passes.push_back({job, shape, plan_prefetch(job, shape, gpu)});
+    trip.passes.push_back({job, shape});
     trip.work.push_back(count_workload(job, shape, gpu, survey_tile(job, shape, gpu), conflicts[index]));
     set_residents(trip.work.back(), job, shape, gpu);
   }
@@ -134,11 +133,7 @@ Trip best_layout(std::span<const Job> jobs, const std::vector<Shape>& shapes, co
 
 }  // namespace
 
-std::vector<Trip> best_trips(std::span<const Job> jobs, const GpuModel& gpu) {
-  if (gpu.is_quick) {
-    const std::optional<Trip> trip = general_trip(jobs.front(), gpu);
-    return trip ? std::vector{*trip} : std::vector<Trip>{};
-  }
+std::vector<Trip> search_trips(std::span<const Job> jobs, const GpuModel& gpu) {
   constexpr std::size_t finalists = 4;
   std::vector<std::map<Frame, Entry>> tables;
   for (const Job& job : jobs) {

@@ -10,6 +10,6 @@
 namespace fusefft::planner {
 
 /// A few trips that do these jobs, with the best predicted times. Empty if the tiles of one fit no block.
-std::vector<Trip> best_trips(std::span<const Job> jobs, const GpuModel& gpu);
+std::vector<Trip> search_trips(std::span<const Job> jobs, const GpuModel& gpu);
 
 }  // namespace fusefft::planner

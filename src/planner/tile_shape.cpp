@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <span>
 #include <tuple>
 
 #include "support/integers.hpp"
@@ -121,19 +122,19 @@ bool has_real_digit(const Job& job) {
   return job.method != Method::rader && (is_plain_real(job.input) || is_plain_real(job.output));
 }
 
-Shape shape_tile(const Job& job, std::span<const Radices> radices, bool copy_input, bool copy_output) {
+Shape shape_tile(const Job& job, bool copy_input, bool copy_output) {
   Shape shape{.meeting = job.meeting,
               .cluster = job.cluster,
               .axis_count = static_cast<int>(job.axes.size()),
               .line_axis_count = static_cast<int>(job.lines.size()),
               .part_of_long_axis = job.position_stride != 0,
-              .fold_period = has_real_digit(job) ? radices[0][0] : job.fold_period,
+              .fold_period = has_real_digit(job) ? job.radices[0][0] : job.fold_period,
               .rader = job.method == Method::rader,
               .filter_rows = filter_rows_of(job),
               .input = job.input,
               .output = job.output};
   for (int axis = 0; axis < shape.axis_count; ++axis) shape.lengths[axis] = static_cast<int>(job.axes[axis].length);
-  add_digits(shape, radices, has_real_digit(job));
+  add_digits(shape, job.radices, has_real_digit(job));
 
   const bool merges = has_real_digit(job) && job.method == Method::dft && job.output.values == Values::real;
   shape.input.domain = merges ? Domain::spectrum : Domain::signal;

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "planner/job.hpp"
-#include "planner/radices.hpp"
 
 namespace fusefft::planner {
 
@@ -23,7 +21,7 @@ bool can_copy(const Job& job, Side side);
 bool has_real_digit(const Job& job);
 
 /// Lays out the digits and steps of a tile of one line. `set_lines` and `lay_out_slots` complete it.
-kernel::Shape shape_tile(const Job& job, std::span<const Radices> radices, bool copy_input, bool copy_output);
+kernel::Shape shape_tile(const Job& job, bool copy_input, bool copy_output);
 
 void set_lines(kernel::Shape& shape, int lines);
 

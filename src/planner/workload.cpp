@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/butterfly.hpp"
 #include "planner/occupancy.hpp"
 #include "planner/prefetch.hpp"
 #include "support/integers.hpp"
@@ -17,17 +16,6 @@ using kernel::Port;
 using kernel::Shape;
 using kernel::Step;
 using kernel::Values;
-
-/// Arithmetic instructions of one complex butterfly.
-double butterfly_instructions(int radix) {
-  if (radix <= 2) return 4 * (radix - 1);
-  const int first = kernel::first_factor(radix);
-  if (first == radix) return (radix - 1) * (radix + 4);
-  const int second = radix / first;
-  const bool twiddled = second % kernel::first_factor(first) == 0 && radix > 4;
-  return second * butterfly_instructions(first) + first * butterfly_instructions(second) +
-         (twiddled ? 3.5 * (first - 1) * (second - 1) : 0);
-}
 
 double arithmetic_instructions(const Digit& digit, Operation operation) {
   const bool packed = digit.real && digit.radix % 2 == 0;

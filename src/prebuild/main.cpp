@@ -1,128 +1,110 @@
-// fusefft-prebuild FATBINARY FOLDER [GPU...], which the build runs. It writes FOLDER/prebuilt_images.cpp, with the
-// general kernel for every GPU and the kernels of common cases for those named. "native" names this machine's, if it
-// has one.
+// fusefft-prebuild TOOLS FOLDER, which the build runs. It writes FOLDER/built_in.cpp, with the built-in kernels for
+// every GPU. TOOLS is the folder of ptxas and fatbinary.
+#include <array>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <map>
+#include <sstream>
 
-#include "cuda/cuda_backend.hpp"
+#include "cuda/built_in.hpp"
 #include "cuda/nvrtc.hpp"
-#include "cuda/prebuilt.hpp"
-#include "gpu/gpu_backend.hpp"
+#include "gpu/disk_cache.hpp"
 #include "gpu/kernel_source.hpp"
-#include "prebuild/catalogue.hpp"
 #include "support/child_process.hpp"
 #include "support/fail.hpp"
 #include "support/parallel.hpp"
 
-std::span<const fusefft::cuda::Prebuilt> fusefft::cuda::prebuilt_images() { return {}; }
+const char* fusefft::cuda::built_in_image(std::string_view /*name*/) { return nullptr; }
 
 namespace fusefft::prebuild {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Machine code serves the later GPUs of its major version. The first is also kept as PTX, for all others.
-constexpr std::array general_architectures{75, 80, 90, 100, 110, 120};
-
-struct Wanted {
-  gpu::KernelSource source;
-  int architecture;
-};
+/// Machine code serves the later GPUs of its major version. All of it comes from the first one's PTX, which is kept
+/// too, for newer GPUs. sm_110 is only ever beside an Arm processor.
+#ifdef __aarch64__
+constexpr std::array architectures{75, 80, 90, 100, 110, 120};
+#else
+constexpr std::array architectures{75, 80, 90, 100, 120};
+#endif
 
 void write(const fs::path& path, std::string_view bytes) {
   if (!(std::ofstream(path, std::ios::binary) << bytes).flush())
     fail(ErrorCode::compile_failed, "cannot write {}.", path.string());
 }
 
-/// The name of a compressed fatbin in the current folder, which is kept for later builds.
-std::string fatbin_of(const Wanted& wanted, const std::string& fatbinary) {
-  const bool is_general = wanted.architecture == cuda::any_architecture;
-  const std::string key = is_general ? formatted("{} {}", cuda::compile_key(wanted.source, general_architectures[0]),
-                                                 joined(general_architectures, " "))
-                                     : cuda::compile_key(wanted.source, wanted.architecture);
-  const std::string stem = formatted("{:016x}", std::hash<std::string>{}(key));
-  std::string name = stem + ".fatbin";
-  if (fs::exists(name)) return name;
-  fs::create_directory(stem);
-  std::vector<std::string> command{fatbinary, "-64", formatted("--create={}/all", stem), "--compress-all",
-                                   "--compress-mode=size"};
-  const auto add = [&](int architecture, cuda::Product product) {
-    const std::string_view kind = product == cuda::Product::ptx ? "ptx" : "elf";
-    const std::string file = formatted("{}/{}.{}", stem, architecture, kind);
-    const std::string image = cuda::compile(wanted.source, architecture, product).image;
-    write(file, product == cuda::Product::ptx ? image.substr(0, image.find('\0')) : image);
-    command.push_back(formatted("--image3=kind={},sm={},file={}", kind, architecture, file));
-  };
-  if (is_general) {
-    for (const int architecture : general_architectures) add(architecture, cuda::Product::loadable);
-    add(general_architectures[0], cuda::Product::ptx);
-  } else {
-    add(wanted.architecture, cuda::Product::loadable);
-  }
-  if (!run_child(command)) fail(ErrorCode::compile_failed, "{} failed.", fatbinary);
-  fs::rename(stem + "/all", name);
-  fs::remove_all(stem);
-  return name;
+void run(const std::vector<std::string>& command) {
+  if (!run_child(command)) fail(ErrorCode::compile_failed, "this failed: {}", joined(command, " "));
 }
 
-std::optional<planner::GpuModel> model_for(std::string_view name) try {
-  planner::GpuModel model = name == "native" ? cuda::current_model() : planner::model_named(name);
-  if (cuda::target_for(model.architecture) != model.architecture) return std::nullopt;
-  return model;
-} catch (const Error& error) {
-  if (name != "native" || error.code() != ErrorCode::no_device) throw;
-  return std::nullopt;
+std::string build_fatbin(const gpu::KernelSource& source, const fs::path& tools) {
+  const std::string ptx = source.name + ".ptx";
+  write(ptx, cuda::compile(source, architectures[0], cuda::Product::ptx).image.c_str());
+  const std::string fatbin = source.name + ".fatbin";
+  std::vector<std::string> command{
+      tools / "fatbinary",    "-64",
+      "--create=" + fatbin,   "--compress-all",
+      "--compress-mode=size", formatted("--image3=kind=ptx,sm={},file={}", architectures[0], ptx)};
+  std::vector<std::function<std::string()>> assemblies;
+  assemblies.reserve(architectures.size());
+  for (const int architecture : architectures) {
+    assemblies.emplace_back([&, architecture] {
+      const std::string cubin = formatted("{}.{}.cubin", source.name, architecture);
+      run({tools / "ptxas", formatted("--gpu-name=sm_{}", architecture), "--output-file=" + cubin, ptx});
+      return formatted("--image3=kind=elf,sm={},file={}", architecture, cubin);
+    });
+  }
+  std::ranges::move(in_parallel(assemblies), std::back_inserter(command));
+  run(command);
+  return (std::ostringstream() << std::ifstream(fatbin, std::ios::binary).rdbuf()).str();
+}
+
+/// The definition of its bytes. Other builds on this machine find them in the kernel cache.
+std::string embed(const gpu::KernelSource& source, const fs::path& tools) {
+  const gpu::DiskCache cache(gpu::DiskCache::default_folder());
+  const std::string key =
+      formatted("fatbin {} {}", joined(architectures, " "), cuda::compile_key(source, architectures[0]));
+  std::optional<std::string> fatbin = cache.find(key);
+  if (!fatbin) {
+    fatbin = build_fatbin(source, tools);
+    cache.store(key, *fatbin);
+  }
+  // The name changes with the bytes, which ccache and Ninja do not look at.
+  const std::string file = formatted("{:016x}.bytes", std::hash<std::string>{}(*fatbin));
+  write(file, *fatbin);
+  return formatted(R"(asm(".pushsection .rodata; .balign 8; {0}_image: .incbin \"{1}\"; .popsection");
+extern "C" __attribute__((visibility("hidden"))) const char {0}_image[];
+)",
+                   source.name, file);
 }
 
 /// The assembler is given the current folder to look in.
-std::string source_with(const std::map<std::size_t, std::string>& fatbins) {
-  std::string text = "// Generated by fusefft-prebuild.\n#include \"cuda/prebuilt.hpp\"\n\n";
-  std::string entries;
-  for (const auto& [key, file] : fatbins) {
-    text += formatted(
-        R"(asm(".pushsection .rodata; .balign 8; fusefft_{0:x}: .incbin \"{1}\"; fusefft_{0:x}_end: .popsection");
-extern "C" __attribute__((visibility("hidden"))) const char fusefft_{0:x}[], fusefft_{0:x}_end[];
-)",
-        key, file);
-    entries += formatted("    {{{0:#x}, fusefft_{0:x}, fusefft_{0:x}_end}},\n", key);
+void prebuild(const fs::path& tools) {
+  std::vector<std::function<std::string()>> jobs;
+  std::string choices;
+  for (const gpu::KernelSource& source : gpu::built_in_sources()) {
+    jobs.emplace_back([=] { return embed(source, tools); });
+    choices += formatted("  if (name == \"{0}\") return {0}_image;\n", source.name);
   }
-  return text + formatted(
-                    "\nconstexpr fusefft::cuda::Prebuilt images[] = {{\n{}}};\n\n"
-                    "std::span<const fusefft::cuda::Prebuilt> fusefft::cuda::prebuilt_images() {{ return images; }}\n",
-                    entries);
-}
+  write("built_in.cpp", formatted(R"(// Generated by fusefft-prebuild.
+#include "cuda/built_in.hpp"
 
-void prebuild(const std::string& fatbinary, std::span<char*> gpus) {
-  std::map<std::size_t, Wanted> wanted;
-  const auto want = [&](const gpu::KernelSource& source, int architecture) {
-    wanted.insert({cuda::prebuilt_key(source, architecture), {source, architecture}});
-  };
-  for (const Precision precision : {Precision::float32, Precision::float64})
-    want(gpu::general_source(precision), cuda::any_architecture);
-  for (const char* name : gpus) {
-    const std::optional<planner::GpuModel> model = model_for(name);
-    if (!model) continue;
-    for (const gpu::KernelSource& source : gpu::sources_for(common_transforms(), *model))
-      want(source, model->architecture);
-  }
-  print("FuseFFT: prebuilding {} kernels\n", wanted.size());
-  std::vector<std::function<std::pair<std::size_t, std::string>()>> jobs;
-  jobs.reserve(wanted.size());
-  for (const auto& each : wanted)
-    jobs.emplace_back([&] { return std::pair(each.first, fatbin_of(each.second, fatbinary)); });
-  const auto fatbins = in_parallel(jobs);
-  write("prebuilt_images.cpp", source_with({fatbins.begin(), fatbins.end()}));
+{}
+const char* fusefft::cuda::built_in_image(std::string_view name) {{
+{}  return nullptr;
+}}
+)",
+                                  joined(in_parallel(jobs), ""), choices));
 }
 
 }  // namespace
 }  // namespace fusefft::prebuild
 
 int main(int count, char** words) try {
-  if (count < 3) throw std::runtime_error("expected FATBINARY FOLDER [GPU...]");
+  if (count != 3) throw std::runtime_error("expected TOOLS FOLDER");
   std::filesystem::current_path(words[2]);
-  fusefft::prebuild::prebuild(words[1], {words + 3, words + count});
+  fusefft::prebuild::prebuild(words[1]);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fusefft-prebuild: %s\n", error.what());

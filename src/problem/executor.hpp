@@ -41,11 +41,13 @@ struct Call {
   }
 };
 
-/// A transform that a back end has made ready to run. Running it changes nothing in it.
+/// A transform that a back end has made ready to run. Running it changes none of its results.
 class Executor {
  public:
   virtual ~Executor() = default;
   virtual void run(const Call& call) const = 0;
+  /// Once it is false it stays so, whatever the blueprint asked for.
+  virtual bool may_use_work_area() const { return true; }
 };
 
 }  // namespace fusefft

@@ -35,7 +35,7 @@ Leg make_leg(const Transform& whole, Group group, Place from, Place to) {
   }
   if (part.axes.empty()) part.axes.push_back({.length = 1, .input_stride = 1, .output_stride = 1});
   part.batch = merge_axes(std::move(part.batch));
-  return {.transform = std::move(part), .from = from, .to = to};
+  return {.transform = std::move(part), .from = from, .to = to, .first_axis = group.first, .axis_count = group.count};
 }
 
 /// The first group leaves the input, the last reaches the output, and in between the data rests in `middle`.

@@ -20,6 +20,9 @@ struct Leg {
   Transform transform;  ///< `in_place` if the two places are the same memory.
   Place from = Place::input;
   Place to = Place::output;
+  // Which of the whole transform's axes it takes. It takes none if it only copies.
+  std::size_t first_axis = 0;
+  std::size_t axis_count = 0;
 };
 
 struct Route {

@@ -52,7 +52,7 @@ ExitGuard::ExitGuard() {
   if (is_too_late || are_compilers_gone) {
     drop_guard();
     // The process will most likely be gone by then, and this thread may not expect an error. But it may be awaited.
-    if (is_too_late) std::this_thread::sleep_for(std::chrono::seconds(5));
+    if (is_too_late && own_guards == 0) std::this_thread::sleep_for(std::chrono::seconds(5));
     fail(ErrorCode::compile_failed, "cannot compile a kernel: the process is exiting.");
   }
   std::atexit(before_compilers_go);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <list>
 #include <map>
@@ -23,6 +24,17 @@ class SharedCache {
     const std::shared_ptr<Entry> entry = find(key, weight);
     const std::scoped_lock lock(entry->making);
     if (!entry->value) entry->value = make();
+    entry->is_made = true;
+    return {entry, entry->value.get()};
+  }
+
+  /// Null unless the value is made. It never waits for that.
+  std::shared_ptr<Value> peek(const std::string& key) {
+    std::shared_ptr<Entry> entry;  // destroyed after the lock is released
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = entries_.find(key); found != entries_.end()) entry = found->second.lock();
+    if (!entry || !entry->is_made) return nullptr;
+    if (entry->weight > 0) recent_.splice(recent_.end(), recent_, entry->place);
     return {entry, entry->value.get()};
   }
 
@@ -40,6 +52,7 @@ class SharedCache {
   struct Entry {
     std::mutex making;
     std::shared_ptr<Value> value;
+    std::atomic<bool> is_made = false;
     std::size_t weight = 0;  ///< 0 unless it is among the recent ones.
     typename Entries::iterator place;
   };

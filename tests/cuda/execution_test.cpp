@@ -168,7 +168,8 @@ TEST_F(Execute, APlanPastTheGpusMemoryFailsAtOnce) {
 TEST_F(Execute, ALoopOverRowsWhoseDigitsAreQuotientsIsCompiledRight) {
   const Trial trial = packed(r2c, f32, {64, 64}, 5);
   planner::Pass pass{.job = planner::job_of(transform_of(trial)), .shape = {}};
-  pass.shape = planner::shape_tile(pass.job, std::vector<planner::Radices>{{64}, {8, 8}}, true, false);
+  pass.job.radices = {{64}, {8, 8}};
+  pass.shape = planner::shape_tile(pass.job, true, false);
   planner::set_lines(pass.shape, 2);
   pass.shape.threads = 64;  // one for each column, so that the row is the loop's counter
   pass.shape.points_in_flight = 32;

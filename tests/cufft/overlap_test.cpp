@@ -1,6 +1,7 @@
 // What is safe on cuFFT for a plan that has no work area there: streams, graphs, their memory, and green contexts.
 #include <array>
 #include <chrono>
+#include <cstdlib>
 #include <optional>
 #include <thread>
 
@@ -23,6 +24,10 @@ Function driver_function(const char* name) {
 
 class Images : public Cufft {
  protected:
+  // Only specialised kernels have counters and clusters.
+  Images() { setenv("FUSEFFT_EFFORT", "tuned", 1); }
+  ~Images() override { unsetenv("FUSEFFT_EFFORT"); }
+
   /// With one work area of the caller's for all executions, as CuPy has.
   void plan_for(int side, int batch) {
     std::array lengths{side, side};

@@ -29,7 +29,7 @@ std::shared_ptr<Backend> cuda::current_backend() {
 
 planner::GpuModel cuda::current_model() { return test::busy_model(planner::model_named("H100")); }
 void cuda::cache_kernel(const gpu::KernelSource& source, int /*architecture*/) {
-  emulator::make_device(current_model())->compile(source);
+  emulator::make_device(current_model())->load(source);
 }
 
 void cuda::enter_gpu(int ordinal) {

@@ -42,6 +42,18 @@ class FaultyKernel final : public gpu::Kernel {
   Ledger& ledger_;
 };
 
+class FaultyCompiler final : public gpu::Compiler {
+ public:
+  explicit FaultyCompiler(std::string_view lack) : lack_(lack) {}
+
+  std::string_view lack() const override { return lack_; }
+  bool is_ready(const gpu::KernelSource& /*source*/) override { return false; }
+  void make_ready(const gpu::KernelSource& /*source*/) override { fail(ErrorCode::compile_failed, "{}", lack_); }
+
+ private:
+  std::string_view lack_;
+};
+
 class FaultyDevice final : public gpu::Device {
  public:
   FaultyDevice(const planner::GpuModel& model, Ledger& ledger)
@@ -59,13 +71,16 @@ class FaultyDevice final : public gpu::Device {
   void when_memory_is_short(std::function<void()> /*release*/) override {}
   Graph graph_on(Stream stream) const override { return device_->graph_on(stream); }
   int cluster_blocks_on(Stream stream) override { return device_->cluster_blocks_on(stream); }
-  std::string_view lack_of_compiler() const override { return ledger_.lack_of_compiler; }
+  std::shared_ptr<gpu::Compiler> compiler() const override {
+    return std::make_shared<FaultyCompiler>(ledger_.lack_of_compiler);
+  }
+  void run_now(const std::function<void(Stream)>& launches) override { device_->run_now(launches); }
   void submit(const std::function<void()>& launches) const override { device_->submit(launches); }
 
-  std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
+  std::shared_ptr<const gpu::Kernel> load(const gpu::KernelSource& source) override {
     ledger_.ask(ErrorCode::compile_failed, "compile");
-    EXPECT_TRUE(ledger_.lack_of_compiler.empty() || source.name.starts_with("fusefft_general"));
-    return std::make_shared<FaultyKernel>(device_->compile(source), ledger_);
+    EXPECT_TRUE(ledger_.lack_of_compiler.empty() || source.is_built_in);
+    return std::make_shared<FaultyKernel>(device_->load(source), ledger_);
   }
 
   std::unique_ptr<gpu::Fence> make_fence() override {

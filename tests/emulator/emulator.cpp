@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -40,6 +41,7 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
                                    "-fPIC",
                                    "-fvisibility-inlines-hidden",
                                    "-fno-exceptions",
+                                   "-ffp-contract=off",
                                    "-fsanitize=address,alignment,bounds,signed-integer-overflow",
                                    "-fsanitize-undefined-trap-on-error",
                                    "--param=asan-stack=0",
@@ -61,10 +63,13 @@ std::filesystem::path build_library(const gpu::KernelSource& source) {
   return library;
 }
 
+std::atomic<int> specialised_launch_count = 0;
+
 class EmulatedKernel final : public gpu::Kernel {
  public:
   explicit EmulatedKernel(const gpu::KernelSource& source)
-      : cluster_blocks_(source.cluster_blocks),
+      : is_built_in_(source.is_built_in),
+        cluster_blocks_(source.cluster_blocks),
         threads_(source.threads),
         most_shared_bytes_(source.shared_bytes + source.callback_shared_bytes) {
     void* library = dlopen(build_library(source).c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -78,6 +83,7 @@ class EmulatedKernel final : public gpu::Kernel {
       throw std::logic_error("a launch asks for more shared memory or threads than its kernel may have");
     }
     if (cluster_blocks_ > 1 && launch.stream == narrow_stream()) throw std::logic_error("a cluster does not fit");
+    if (!is_built_in_) ++specialised_launch_count;
     std::ranges::fill(launch.counters, 0);
     run_grid({.blocks = launch.blocks,
               .cluster_blocks = cluster_blocks_,
@@ -88,6 +94,7 @@ class EmulatedKernel final : public gpu::Kernel {
   }
 
  private:
+  bool is_built_in_;
   unsigned cluster_blocks_;
   unsigned threads_;
   int most_shared_bytes_;
@@ -99,6 +106,18 @@ class NoFence final : public gpu::Fence {
  public:
   void pass(Stream /*stream*/, const std::function<void()>& enqueue) override { enqueue(); }
   bool is_passed() const override { return true; }
+};
+
+class HostCompiler final : public gpu::Compiler {
+ public:
+  std::string_view lack() const override { return {}; }
+  bool is_ready(const gpu::KernelSource& source) override { return built_.peek(source.identity()) != nullptr; }
+  void make_ready(const gpu::KernelSource& source) override {
+    built_.get(source.identity(), [&] { return std::make_shared<std::filesystem::path>(build_library(source)); });
+  }
+
+ private:
+  SharedCache<std::filesystem::path> built_{1000};
 };
 
 class EmulatedDevice final : public gpu::Device {
@@ -122,9 +141,9 @@ class EmulatedDevice final : public gpu::Device {
   void copy(void* to, const void* from, std::size_t bytes, Stream /*stream*/) override { std::memcpy(to, from, bytes); }
   bool can_reach(const void* /*address*/) const override { return true; }
 
-  std::string_view lack_of_compiler() const override { return {}; }
+  std::shared_ptr<gpu::Compiler> compiler() const override { return compiler_; }
 
-  std::shared_ptr<const gpu::Kernel> compile(const gpu::KernelSource& source) override {
+  std::shared_ptr<const gpu::Kernel> load(const gpu::KernelSource& source) override {
     if (source.shared_bytes + source.callback_shared_bytes > model_.shared_bytes_per_block || source.threads > 1024 ||
         source.cluster_blocks > model_.cluster_blocks) {
       throw std::logic_error("a kernel is past the limits of the GPU: " + source.text);
@@ -136,13 +155,17 @@ class EmulatedDevice final : public gpu::Device {
   Graph graph_on(Stream /*stream*/) const override { return nullptr; }
   int cluster_blocks_on(Stream stream) override { return stream == narrow_stream() ? 1 : model_.cluster_blocks; }
   void submit(const std::function<void()>& launches) const override { launches(); }
+  void run_now(const std::function<void(Stream)>& launches) override { launches(nullptr); }
 
  private:
   planner::GpuModel model_;
+  std::shared_ptr<HostCompiler> compiler_ = std::make_shared<HostCompiler>();
   SharedCache<const gpu::Kernel> kernels_;
 };
 
 }  // namespace
+
+int specialised_launches() { return specialised_launch_count; }
 
 Stream narrow_stream() {
   static char stream = 0;

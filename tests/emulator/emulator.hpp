@@ -13,4 +13,7 @@ std::unique_ptr<gpu::Device> make_device(planner::GpuModel model);
 /// Of a partition that has no room for clusters.
 Stream narrow_stream();
 
+/// On all emulated devices so far.
+int specialised_launches();
+
 }  // namespace fusefft::emulator

@@ -1,9 +1,9 @@
-// Any bytes as an entry of the disk cache, and as the recipe in one.
+// Any bytes as an entry of the disk cache, and as the result of a search in one.
 #include <cstdlib>
 
 #include "gpu/disk_cache.hpp"
 #include "outcome.hpp"
-#include "planner/recipe_bytes.hpp"
+#include "planner/trip_bytes.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace fusefft;
@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   entry[size == 0 ? 0 : std::size_t{data[0]} * 31 % entry.size()] ^= 1;
   if (DiskCache::value_of("key", entry)) std::abort();
 
-  if (auto recipe = planner::recipe_from_bytes(bytes); recipe && planner::to_bytes(std::move(*recipe)).size() != size)
+  if (auto trips = planner::trips_from_bytes(bytes); trips && planner::to_bytes(std::move(*trips)).size() != size)
     std::abort();
   return 0;
 }

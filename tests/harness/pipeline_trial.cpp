@@ -200,19 +200,30 @@ testing::AssertionResult run_pipeline(Backend& backend, const Operation& operati
     const Bytes scratch = work.download(backend);
     EXPECT_TRUE(is_poison(std::span(scratch).first(guard_bytes)) && is_poison(std::span(scratch).last(guard_bytes)));
   };
-  const auto run = [&] {
+  const auto run = [&](Pipeline& chosen) {
+    if (convolution != nullptr) {
+      in_work_area(
+          [&] { chosen.set_filter(taps.data.buffer.address(), {.work_area = work.address(), .load = taps.inputs}); });
+    }
     output.data.buffer.upload(backend);
     in_work_area([&] {
-      plan.execute(input.data.buffer.address(), output.data.buffer.address(),
-                   {.scale = scale, .work_area = work.address(), .load = input.inputs, .store = output.inputs});
+      chosen.execute(input.data.buffer.address(), output.data.buffer.address(),
+                     {.scale = scale, .work_area = work.address(), .load = input.inputs, .store = output.inputs});
     });
     return output.data.buffer.download(backend);
   };
-  if (convolution != nullptr)
-    in_work_area(
-        [&] { plan.set_filter(taps.data.buffer.address(), {.work_area = work.address(), .load = taps.inputs}); });
-  Bytes bytes = run();
-  if (run() != bytes) return failure() << "a second run gave other bits";
+  Bytes bytes = run(plan);
+  // Wherever general kernels can run it, they make the second run.
+  Options quick = options;
+  quick.effort = Effort::quick;
+  const auto has_code = [](const pipeline::Operand& operand) {
+    return operand.staging.stages.format == kernel::Format::code;
+  };
+  std::optional<Pipeline> twin;
+  if (options.device == Device::cuda && options.effort != Effort::quick && !has_code(main.input) &&
+      !has_code(main.output) && !has_code(filter.input))
+    twin.emplace(operation, quick);
+  if (run(twin ? *twin : plan) != bytes) return failure() << "a second run gave other bits";
 
   Tensor actual = output.data.tensor;
   actual.values = output.data.elements.read(bytes.data() + output.data.buffer.origin);

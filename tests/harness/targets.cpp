@@ -38,11 +38,13 @@ std::string OnTarget::description_of(const Trial& trial) {
 
 testing::AssertionResult OnTarget::is_right(const Trial& trial) {
   const AnyPlan plan(problem_of(trial), options(trial.may_overwrite_input));
-  const auto execute = [&](const void* input, void* output, const Execution& execution) {
-    plan.execute(input, output, trial.direction, execution);
-  };
-  testing::AssertionResult result =
-      run_trial(*backend_, {execute, plan.work_area_bytes()}, trial, emulated() ? 0 : 256);
+  // Wherever general kernels can run it, they make the second run.
+  Options quick = options(trial.may_overwrite_input);
+  quick.effort = Effort::quick;
+  const bool is_twinned = GetParam().compile_callback != nullptr && !trial.load && !trial.store;
+  const std::optional<AnyPlan> twin = is_twinned ? std::optional(AnyPlan(problem_of(trial), quick)) : std::nullopt;
+  const Subject subject{execution_of(plan, trial), plan.work_area_bytes(), execution_of(twin ? *twin : plan, trial)};
+  testing::AssertionResult result = run_trial(*backend_, subject, trial, emulated() ? 0 : 256);
   return result ? result : result << "\n" << description_of(trial);
 }
 

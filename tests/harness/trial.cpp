@@ -129,6 +129,12 @@ Transform transform_of(const Trial& trial) {
   return validate(problem_of(trial), {.may_overwrite_input = trial.may_overwrite_input}).at(0);
 }
 
+decltype(Subject::execute) execution_of(const AnyPlan& plan, const Trial& trial) {
+  return [&plan, direction = trial.direction](const void* input, void* output, const Execution& execution) {
+    plan.execute(input, output, direction, execution);
+  };
+}
+
 testing::AssertionResult run_trial(Backend& backend, const Subject& subject, const Trial& trial, int guard_bytes) {
   const auto failure = [&] { return testing::AssertionFailure() << trial << "\n"; };
   const Elements input(trial, Side::input);
@@ -141,18 +147,18 @@ testing::AssertionResult run_trial(Backend& backend, const Subject& subject, con
   const Tally loads(backend, input, trial.load != nullptr);
   const Tally stores(backend, output, trial.store != nullptr);
 
-  const auto run = [&] {
+  const auto run = [&](const auto& execute) {
     for (const Mirrored* buffer : {&std::as_const(source), &target, &work}) buffer->upload(backend);
-    subject.execute(static_cast<char*>(source.address()) + (trial.load ? decoy_distance(trial) : 0),
-                    static_cast<char*>(target.address()) + (trial.store ? decoy_distance(trial) : 0),
-                    {.scale = trial.scale,
-                     .work_area = work.address(),
-                     .load = loads.restart(backend),
-                     .store = stores.restart(backend)});
+    execute(static_cast<char*>(source.address()) + (trial.load ? decoy_distance(trial) : 0),
+            static_cast<char*>(target.address()) + (trial.store ? decoy_distance(trial) : 0),
+            {.scale = trial.scale,
+             .work_area = work.address(),
+             .load = loads.restart(backend),
+             .store = stores.restart(backend)});
     return target.download(backend);
   };
-  Bytes result = run();
-  if (run() != result) return failure() << "a second run gave other bits";
+  Bytes result = run(subject.execute);
+  if (run(subject.execute_again) != result) return failure() << "a second run gave other bits";
   if (!loads.is_right(backend) || !stores.is_right(backend)) {
     return failure() << "a callback was not called once for each element";
   }

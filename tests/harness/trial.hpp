@@ -61,7 +61,11 @@ Transform transform_of(const Trial& trial);
 struct Subject {
   std::function<void(const void* input, void* output, const Execution& execution)> execute;
   std::size_t work_bytes = 0;
+  decltype(execute) execute_again = execute;  ///< For the second run, which may be on other kernels.
 };
+
+/// In the trial's direction. The plan must outlive it.
+decltype(Subject::execute) execution_of(const AnyPlan& plan, const Trial& trial);
 
 /// Runs the trial twice. Succeeds if the result is within the accuracy bound, both runs give the same bits, and
 /// nothing changes that should not: the input, gaps in the output, and the zones around every buffer.

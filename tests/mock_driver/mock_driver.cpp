@@ -1,6 +1,8 @@
 // A libcuda.so.1 of one H100 whose memory is the host's and whose kernels do nothing, and never finish.
 #include "mock_driver.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -11,6 +13,7 @@
 #include <mutex>
 #include <set>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -52,6 +55,7 @@ namespace {
 
 CUctx_st primary;
 thread_local std::vector<CUcontext> stack;
+thread_local bool was_general = false;
 std::atomic<bool> is_watched = false;
 
 struct Books {
@@ -65,6 +69,7 @@ struct Books {
   int numbers = 0;
   int races = 0;
   int modules = 0;
+  int loads_by_other_threads = 0;
   std::size_t allocated = 0;
   std::size_t capacity = std::size_t{80} << 30;
   std::map<std::uintptr_t, std::size_t> allocations;
@@ -108,8 +113,10 @@ CUcontext context_of(CUstream stream) { return &books.at(stream) == &books.legac
 namespace fusefft::mock {
 
 void watch() { is_watched = true; }
+bool last_launch_was_general() { return was_general; }
 int races() { return books.races; }
 bool is_intact(CUgraph graph) { return graph->is_intact && !graph->uses.empty(); }
+int loads_by_other_threads() { return books.loads_by_other_threads; }
 int loaded_modules() { return books.modules; }
 std::size_t allocated_bytes() { return books.allocated; }
 void set_free_bytes(std::size_t bytes) { books.capacity = books.allocated + bytes; }
@@ -288,7 +295,10 @@ CUresult cuGraphDestroy(CUgraph graph) {
 
 CUresult cuModuleLoadData(CUmodule* module, const void*) {
   *module = static_cast<CUmodule>(std::malloc(1));
-  return note([] { ++books.modules; });
+  return note([] {
+    ++books.modules;
+    if (gettid() != getpid()) ++books.loads_by_other_threads;
+  });
 }
 
 CUresult cuModuleUnload(CUmodule module) {
@@ -300,7 +310,8 @@ CUresult cuModuleUnload(CUmodule module) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char*) {
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  *reinterpret_cast<bool*>(module) = std::string_view(name).starts_with("fusefft_general");
   return answer(function, reinterpret_cast<CUfunction>(module));
 }
 
@@ -311,6 +322,7 @@ CUresult cuOccupancyMaxPotentialClusterSize(int* blocks, CUfunction, const CUlau
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void**, void**) {
+  was_general = *reinterpret_cast<bool*>(function);
   for (const CUlaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
     if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
         std::cmp_greater(attribute.value.clusterDim.x, context_of(config->hStream)->cluster_blocks)) {

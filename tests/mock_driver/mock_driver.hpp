@@ -15,6 +15,10 @@ void watch();
 int races();
 /// False if a kernel or counters that the graph uses are gone.
 bool is_intact(CUgraph graph);
+/// Of this thread.
+bool last_launch_was_general();
+/// Of modules, by any but the main thread.
+int loads_by_other_threads();
 int loaded_modules();
 std::size_t allocated_bytes();
 void set_free_bytes(std::size_t bytes);

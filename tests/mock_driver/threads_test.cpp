@@ -1,13 +1,16 @@
 // ThreadSanitizer watches the whole library here, on a mock of the CUDA driver and with the real NVRTC.
+#include <chrono>
 #include <future>
 #include <latch>
 #include <numeric>
+#include <thread>
 
 #include <cufftXt.h>
 #include <fusefft/fusefft.hpp>
 
 #include "harness/expectations.hpp"
 #include "harness/folder.hpp"
+#include "mock_driver/mock_driver.hpp"
 
 namespace fusefft::test {
 namespace {
@@ -40,7 +43,8 @@ TEST_F(Threads, CompileAKernelOnce) {
   // The problems differ, so that they share no plan.
   on_eight_threads([](int number) {
     const std::int64_t distance = 64 * (number + 1);
-    const Plan<Complex> plan(Layout{.axes = {{21, 1, 1}}, .batch = {{5, distance, distance}}});
+    const Plan<Complex> plan(Layout{.axes = {{21, 1, 1}}, .batch = {{5, distance, distance}}},
+                             {.effort = Effort::tuned});
   });
   const std::string log = testing::internal::GetCapturedStderr();
   EXPECT_NE(log.find("compiled"), std::string::npos) << log;
@@ -71,6 +75,19 @@ TEST_F(Threads, ShareAHandleUntilOneDestroysIt) {
       EXPECT_THAT(cufftXtExec(plan, data.data(), data.data(), CUFFT_FORWARD),
                   testing::AnyOf(CUFFT_SUCCESS, CUFFT_INVALID_PLAN));
     }
+  });
+}
+
+TEST_F(Threads, ShareAPlanWhileItIsSpecialised) {
+  const Plan<Complex> plan({44}, 1 << 20, {.device = Device::cuda});
+  Buffer<Complex> data(44 << 20);
+  on_eight_threads([&](int /*number*/) {
+    int turns = 0;
+    do {
+      plan.forward(data, data);
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    } while (mock::last_launch_was_general() && ++turns < 10000);
+    EXPECT_FALSE(mock::last_launch_was_general());
   });
 }
 

@@ -101,7 +101,7 @@ def test_without_nvrtc_or_a_home_plans_are_quick_and_say_why(build, run, has_gpu
     driver = {} if has_gpu else {"LD_LIBRARY_PATH": build / "tests/mock_driver"}
     bare = {"FUSEFFT_NVRTC": "/none", "FUSEFFT_LOG": 1, "HOME": "", "XDG_CACHE_HOME": "", "FUSEFFT_CACHE_DIR": ""}
     done = run(build / "bin/fusefft", "explain", 1000003, **bare, **driver)
-    assert "in the general kernel" in done.stdout
+    assert "in a general kernel" in done.stdout
     assert "quick effort" in done.stderr
     assert "cannot load NVRTC" in done.stderr
 
@@ -110,4 +110,4 @@ def test_without_nvrtc_or_a_home_plans_are_quick_and_say_why(build, run, has_gpu
 def test_the_static_example_runs_without_nvrtc(build, run):
     done = run(build / "bin/filter_with_static_callback", FUSEFFT_NVRTC="/none", FUSEFFT_LOG=1)
     assert "relative error" in done.stdout
-    assert "quick effort" in done.stderr
+    assert "in a general kernel" in done.stderr

@@ -161,9 +161,10 @@ def test_doctor_says_what_is_missing(fusefft, tmp_path):
     assert "on the CPU by default" in text
 
 
-def test_the_efforts_choose_the_algorithms_that_the_manual_says(build, run):
-    manual = " ".join((Path(__file__).parents[2] / "docs/architecture.md").read_text().split())
-    length, tuned, quick = re.search(r"(\d+) is (\w+) when tuned and (\w+) when quick", manual).groups()
-    for effort, algorithm in (("tuned", tuned), ("quick", quick)):
-        explain = [build / "bin/fusefft", "explain", length, "--batch", 10000, "--gpu", "H100"]
-        assert algorithm in run(*explain, FUSEFFT_EFFORT=effort).stdout
+def test_the_efforts_differ_in_their_kernels_and_not_in_their_arithmetic(build, run):
+    explain = [build / "bin/fusefft", "explain", 65536, "--batch", 1000, "--gpu", "H100"]
+    automatic, tuned, quick = (run(*explain, FUSEFFT_EFFORT=each).stdout for each in ("automatic", "tuned", "quick"))
+    assert automatic == tuned
+    assert "in clusters of" in tuned
+    assert "in a general kernel" in quick
+    assert re.findall(r"length \d+ as [\d*]+", tuned) == re.findall(r"length \d+ as [\d*]+", quick) != []

@@ -39,11 +39,20 @@ def test_the_cache_is_bounded_in_bytes(cache):
     assert cache.info().bytes > 3 * 100003 * 16  # the chirp, and a filter of at least twice that
     cache.max_bytes = 1 << 20
     assert cache.info().plans == 0
-    for length in (*range(1000, 1100), 100003):
+    for length in range(1000, 1100):
         fusefft.fft(np.ones(length))
         assert 0 < cache.info().bytes <= 1 << 20
     with pytest.raises(ValueError, match="max_bytes"):
         cache.max_bytes = -1
+
+
+def test_the_latest_plan_past_the_bound_is_kept_beside_the_others(cache):
+    cache.max_bytes = 1 << 20
+    for length in (8, 100003, 9, 100003, 8, 9):
+        fusefft.fft(np.ones(length))
+    assert (cache.info().plans, cache.info().misses) == (3, 3)
+    fusefft.fft(np.ones(100019))
+    assert ["100003" in text for text in cache.explain()] == [False, False, False]
 
 
 def test_repeated_calls_tell_views_apart(cache, library):

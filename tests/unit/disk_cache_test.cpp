@@ -8,10 +8,10 @@
 
 #include "cli/shapes.hpp"
 #include "gpu/kernel_source.hpp"
+#include "gpu/searches.hpp"
 #include "harness/folder.hpp"
 #include "planner/describe.hpp"
 #include "planner/planner.hpp"
-#include "planner/recipe_bytes.hpp"
 #include "problem/validate.hpp"
 
 namespace fusefft::test {
@@ -120,15 +120,39 @@ std::string kernels_of(const planner::Recipe& recipe) {
   return text;
 }
 
-TEST(KeptRecipes, AreThoseThatThePlannerChose) {
+TEST(KeptSearches, GiveAnotherProcessTheSameKernelsWithNoSearch) {
+  const Folder folder;
   for (const cli::ShapeRow& shape : cli::read_shapes(SOURCE_ROOT "/bench/shapes.tsv")) {
-    const planner::Recipe chosen =
-        planner::choose_recipe(validate(shape.problem(), {}).front(), planner::model_named("H100"));
-    const std::string bytes = planner::to_bytes(chosen);
-    const planner::Recipe kept = planner::recipe_from_bytes(bytes).value_or(planner::Recipe{});
-    EXPECT_EQ(kernels_of(kept), kernels_of(chosen));
-    EXPECT_EQ(planner::to_bytes(kept).size(), bytes.size());
-    EXPECT_FALSE(planner::recipe_from_bytes(bytes.substr(0, bytes.size() - 1)));
+    const Transform transform = validate(shape.problem(), {}).front();
+    planner::Resources resources = planner::model_named("H100");
+    const std::string chosen = kernels_of(planner::choose_recipe(transform, resources));
+    gpu::Searches first{DiskCache(folder.path)};
+    resources.memo = first.running();
+    EXPECT_EQ(kernels_of(planner::choose_recipe(transform, resources)), chosen);
+
+    gpu::Searches second{DiskCache(folder.path)};
+    std::string missing;
+    resources.memo = second.recalling(missing);
+    EXPECT_EQ(kernels_of(planner::choose_recipe(transform, resources)), chosen);
+    EXPECT_TRUE(missing.empty()) << shape.text();
+  }
+}
+
+TEST(KeptSearches, ServeOtherBatchesOfAboutTheSameSize) {
+  for (const Shape& lengths : {Shape{400}, Shape{4093}, Shape{65536}, Shape{256, 256}, Shape{512, 512}}) {
+    gpu::Searches searches{DiskCache()};
+    planner::Resources resources = planner::model_named("H100");
+    const auto plan = [&](std::int64_t batch) {
+      planner::choose_recipe(
+          validate(Problem::packed(Kind::complex_to_complex, Precision::float32, lengths, batch), {}).front(),
+          resources);
+    };
+    resources.memo = searches.running();
+    plan(120);
+    std::string missing;
+    resources.memo = searches.recalling(missing);
+    for (std::int64_t batch = 100; batch < 128; ++batch) plan(batch);
+    EXPECT_TRUE(missing.empty()) << lengths.front();
   }
 }
 

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/shapes.hpp"
+#include "gpu/drafts.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "harness/trial.hpp"
 #include "planner/describe.hpp"
@@ -161,6 +162,18 @@ TEST(Planner, CountersAndPaddingNeverTakeTheWorkAreaPastTheData) {
   for (const std::int64_t length : {44100, 1000000, 1 << 24}) {
     for (std::int64_t batch = 1; batch * length < 20000000; batch += 1 + batch / 4) {
       EXPECT_LE(recipe_for(packed(c2c, f32, {length}, batch, true), "A100").work_bytes(), 8 * length * batch) << length;
+    }
+  }
+}
+
+TEST(Planner, TheWorkAreaOfGeneralKernelsHasRoomForTheBestSchedule) {
+  const GpuModel& gpu = planner::model_named("H100");
+  for (const cli::ShapeRow& shape : benchmark_shapes()) {
+    for (const Transform& transform : validate(shape.problem(), {.may_overwrite_input = true})) {
+      const gpu::Draft draft = gpu::draft_of(transform, gpu);
+      EXPECT_LE(draft.draw({gpu}).value_or(Blueprint{}).work_bytes,
+                gpu::outline(transform, gpu, Effort::quick).work_bytes)
+          << shape.text();
     }
   }
 }

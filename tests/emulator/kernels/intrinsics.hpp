@@ -50,13 +50,6 @@ void write_global(Value* address, Value value) {
   *address = value;
 }
 
-template <class Real>
-void sine_and_cosine(Real half_turns, Real& sine, Real& cosine) {
-  const long double angle = half_turns * __builtin_acosl(-1);
-  sine = static_cast<Real>(__builtin_sinl(angle));
-  cosine = static_cast<Real>(__builtin_cosl(angle));
-}
-
 inline unsigned multiply_high(unsigned a, unsigned b) { return static_cast<unsigned>(1UL * a * b >> 32); }
 inline unsigned long multiply_high(unsigned long a, unsigned long b) {
   return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);

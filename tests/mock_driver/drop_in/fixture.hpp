@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cstdlib>
 #include <functional>
 
 #include <cufftXt.h>
@@ -16,6 +17,7 @@ namespace fusefft::test {
 class OnMockDriver : public testing::Test {
  protected:
   void SetUp() override {
+    setenv("FUSEFFT_EFFORT", effort, 1);
     mock::watch();
     CUcontext primary = nullptr;
     cuDevicePrimaryCtxRetain(&primary, 0);
@@ -68,6 +70,7 @@ class OnMockDriver : public testing::Test {
     return capture(first, [&] { EXPECT_CUFFT(run_on(first)); });
   }
 
+  const char* effort = "tuned";
   cufftHandle plan = CUFFT_PLAN_NULL;
   CUstream first = nullptr;
   CUstream second = nullptr;

@@ -72,7 +72,6 @@ TEST_F(OnMockDriver, TheTablesOfDestroyedPlansMakeRoomForNewOnes) {
     cufftDestroy(each);
   }
   mock::set_free_bytes(std::size_t{80} << 30);
-  unsetenv("FUSEFFT_EFFORT");
 }
 
 TEST_F(OnMockDriver, EachPlanHasItsOwnCopyOfACallback) {
@@ -94,6 +93,7 @@ TEST_F(OnMockDriver, EachPlanHasItsOwnCopyOfACallback) {
 TEST(Exit, IsCleanWhileAnotherThreadCompiles) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto leave_after = [&](int milliseconds) {
+    setenv("FUSEFFT_EFFORT", "tuned", 1);
     setenv("FUSEFFT_CACHE_DIR", "/proc/none", 1);
     std::thread([] {
       cufftHandle plan = CUFFT_PLAN_NULL;

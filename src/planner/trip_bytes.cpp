@@ -1,5 +1,5 @@
 // Each struct is taken apart by a structured binding, so that a new member cannot be forgotten.
-#include "planner/recipe_bytes.hpp"
+#include "planner/trip_bytes.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -8,33 +8,28 @@
 namespace fusefft::planner {
 namespace {
 
-void for_members(Job& job, auto& visit) {
-  auto& [method, precision, axes, lines, input, output, input_staging, output_staging, from, to, callback_shared_bytes,
-         length, padded_length, chirped_inputs, position_stride, half_spectrum_stride, twiddle_period, fold_period,
-         meeting, cluster, slab_lines] = job;
-  visit(method, precision, axes, lines, input, output, from, to, callback_shared_bytes, length, padded_length,
-        chirped_inputs, position_stride, half_spectrum_stride, twiddle_period, fold_period, meeting, cluster,
-        slab_lines);
+/// A port has padding between its members, which must not get into a key.
+void visit_port(kernel::Port& port, auto& visit) {
+  auto& [values, medium, domain, inner, last_use, twiddle, chirp, reach, strides, element_bytes, row_elements, share] =
+      port;
+  visit(values, medium, domain, inner, last_use, twiddle, chirp, reach, strides, element_bytes, row_elements, share);
 }
 
-void for_members(Pass& pass, auto& visit) {
-  auto& [job, shape, prefetch, is_general] = pass;
-  visit(job, shape, prefetch, is_general);
+void for_members(Job& job, auto& visit) {
+  auto& [method, precision, axes, radices, lines, input, output, input_staging, output_staging, from, to,
+         callback_shared_bytes, length, padded_length, chirped_inputs, position_stride, half_spectrum_stride,
+         twiddle_period, fold_period, meeting, cluster, slab_lines] = job;
+  visit(method, precision, axes, radices, lines, from, to, callback_shared_bytes, length, padded_length, chirped_inputs,
+        position_stride, half_spectrum_stride, twiddle_period, fold_period, meeting, cluster, slab_lines);
+  visit_port(input, visit);
+  visit_port(output, visit);
 }
+
+void for_members(Pass& pass, auto& visit) { visit(pass.shape); }
 
 void for_members(Trip& trip, auto& visit) {
   auto& [passes, work, microseconds, timetable] = trip;
-  visit(passes, microseconds, timetable);
-}
-
-void for_members(Sweep& sweep, auto& visit) {
-  auto& [trips, scratch_bytes, from, to, repeats, source_offset, target_offset, earlier_trips, scales] = sweep;
-  visit(trips, scratch_bytes, from, to, repeats, source_offset, target_offset, earlier_trips, scales);
-}
-
-void for_members(Recipe& recipe, auto& visit) {
-  auto& [sweeps, holding_bytes, filters] = recipe;
-  visit(sweeps, holding_bytes, filters);
+  visit(passes, work, microseconds);
 }
 
 struct Writer {
@@ -90,10 +85,10 @@ std::string bytes_of(const auto&... values) {
 std::string key_of(const GpuModel& gpu) {
   const auto& [name, architecture, multiprocessors, shared_bytes_per_block, shared_bytes_per_multiprocessor,
                threads_per_multiprocessor, blocks_per_multiprocessor, double_slowdown, megahertz, gigabytes_per_second,
-               l2_bytes, cluster_blocks, scratch_bytes, costs, is_quick, jitter] = gpu;
+               l2_bytes, cluster_blocks, scratch_bytes, costs, jitter] = gpu;
   return bytes_of(architecture, multiprocessors, shared_bytes_per_block, shared_bytes_per_multiprocessor,
                   threads_per_multiprocessor, blocks_per_multiprocessor, double_slowdown, megahertz,
-                  gigabytes_per_second, l2_bytes, cluster_blocks, scratch_bytes, costs, is_quick, jitter);
+                  gigabytes_per_second, l2_bytes, cluster_blocks, scratch_bytes, costs, jitter);
 }
 
 std::string key_of(const Transform& transform) {
@@ -102,18 +97,24 @@ std::string key_of(const Transform& transform) {
                   output.storage);
 }
 
-std::string to_bytes(Recipe recipe) {
+std::string key_of(std::vector<Job> jobs) {
   Writer writer;
-  writer(recipe);
+  writer(jobs);
   return std::move(writer.bytes);
 }
 
-std::optional<Recipe> recipe_from_bytes(std::string_view bytes) {
-  Recipe recipe;
+std::string to_bytes(std::vector<Trip> trips) {
+  Writer writer;
+  writer(trips);
+  return std::move(writer.bytes);
+}
+
+std::optional<std::vector<Trip>> trips_from_bytes(std::string_view bytes) {
+  std::vector<Trip> trips;
   Reader reader{bytes};
-  reader(recipe);
+  reader(trips);
   if (reader.has_failed || !reader.bytes.empty()) return std::nullopt;
-  return recipe;
+  return trips;
 }
 
 }  // namespace fusefft::planner

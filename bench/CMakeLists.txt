@@ -21,8 +21,8 @@ target_compile_definitions(fusefft_contestant PRIVATE TOOLKIT_LIBRARY_DIR="${CUD
 target_link_libraries(fusefft_contestant PUBLIC fusefft_timing)
 add_dependencies(fusefft_contestant fusefft_cufft)
 
-# Optimising CLI11 takes longer than all the rest of the program, and no timed loop is in this file.
-set_source_files_properties(bench_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Optimising CLI11 takes longer than all the rest of a program, and these files only start work on the GPU.
+set_source_files_properties(bench_main.cpp tune_main.cpp pipelines/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(fusefft-bench bench_main.cpp measure.cpp)
 target_link_libraries(fusefft-bench PRIVATE fusefft_contestant CLI11::CLI11)

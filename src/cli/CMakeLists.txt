@@ -1,5 +1,6 @@
 add_executable(fusefft_cli)
 fusefft_add_folders(fusefft_cli .)
+set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)  # CLI11 is slow to optimise, and runs once
 set_target_properties(fusefft_cli PROPERTIES OUTPUT_NAME fusefft)
 target_include_directories(fusefft_cli PRIVATE ..)
 # Only their headers are used. The commands that need the libraries load them.

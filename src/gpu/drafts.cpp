@@ -33,7 +33,7 @@ Blueprint blueprint_of(const Site& site, const planner::Recipe& recipe, const Tr
                 return make_executor(recipe, transform.input, transform.output, workshop->device, workshop->tables,
                                      plan);
               },
-          .microseconds = recipe.microseconds(),
+          .microseconds = recipe.microseconds() * static_cast<double>(transform.output.terms().length),
           .table_bytes = table_bytes(recipe) + weight_bytes(transform)};
 }
 

@@ -1,6 +1,7 @@
 #include "planner/arithmetic.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 
@@ -32,11 +33,11 @@ class ArithmeticChooser {
  public:
   ArithmeticChooser(const Transform& transform, const GpuModel& gpu)
       : transform_(transform),
+        gpu_(gpu),
         value_bytes_(complex_bytes(transform.precision)),
-        // A chain takes a little of the block's shared memory too.
-        slots_(
-            (gpu.shared_bytes_per_block - job_of(transform).callback_shared_bytes - int{sizeof(kernel::Assignment)}) /
-            value_bytes_),
+        slots_((gpu.shared_bytes_per_block - job_of(transform).callback_shared_bytes) / value_bytes_),
+        run_bytes_(std::clamp<std::int64_t>(std::bit_floor(gpu.shared_bytes_per_block / 1000U), sector_bytes,
+                                            cache_line_bytes)),
         share_(point_count(complex_axes(transform)) / gpu.multiprocessors) {}
 
   /// The axes from `first` on that are best transformed together.
@@ -63,11 +64,10 @@ class ArithmeticChooser {
  private:
   bool is_real(std::size_t axis) const { return axis == 0 && transform_.kind != Kind::complex_to_complex; }
 
-  /// How many lines a tile needs in order to use whole cache lines.
   std::int64_t lines_wanted(std::size_t axis) const {
     const Axis& along = transform_.axes[axis];
     return std::clamp<std::int64_t>(std::max(std::abs(along.input_stride), std::abs(along.output_stride)), 1,
-                                    cache_line_bytes / value_bytes_);
+                                    run_bytes_ / value_bytes_);
   }
 
   std::int64_t most_slots_of_axes(std::size_t first, std::size_t count) const {
@@ -86,12 +86,14 @@ class ArithmeticChooser {
   RadixNeeds needs(std::size_t axis, Method method) const {
     const bool is_plain = method == Method::dft || method == Method::filter;
     const std::int64_t points = method == Method::bluestein ? 2 * share_ : share_;
+    // Where doubles are slow, so are the products that give a large butterfly its twiddles.
+    const bool is_slow = transform_.precision == Precision::float64 && gpu_.double_slowdown > 8;
     return {.precision = transform_.precision,
             .real = is_plain && is_real(axis),
             .merges = method == Method::dft && is_real(axis) && transform_.kind == Kind::complex_to_real,
             .is_row = method != Method::rader && lines_wanted(axis) == 1,
             .convolves = method != Method::dft,
-            .ample_points = 8 * (points < 4096 ? 1 : 2) * (points < 16384 ? 1 : 2)};
+            .ample_points = is_slow ? 8 : 8 * (points < 4096 ? 1 : 2) * (points < 16384 ? 1 : 2)};
   }
 
   std::int64_t slots_of(const AxisGroup& group, std::size_t first) const {
@@ -135,7 +137,10 @@ class ArithmeticChooser {
     const std::optional<Option> tile = axes_in_one_tile(axis, 1, method);
     if (tile) {
       const std::int64_t slots = slots_of(tile->group, axis);
-      const bool has_room = lines_wanted(axis) == 1 || slots * lines_wanted(axis) <= slots_ * 71 / 100;
+      // Without clusters a second pass is a second trip, which costs more than runs of one sector do.
+      const std::int64_t lines =
+          std::min(lines_wanted(axis), (gpu_.cluster_blocks > 1 ? run_bytes_ : sector_bytes) / value_bytes_);
+      const bool has_room = lines == 1 || slots * lines <= (gpu_.cluster_blocks > 1 ? slots_ * 71 / 100 : slots_);
       const bool is_idle = leaves_gpu_idle(slots, (method == Method::dft ? 1 : 4) * small_tile_bytes);
       if (transform_.least_work_area || (has_room && !is_idle)) return tile->group;
     }
@@ -157,10 +162,11 @@ class ArithmeticChooser {
     return best ? best->group : in_passes(axis, paddings.front(), Method::bluestein);
   }
 
-  /// The fewest factors that leave a tile room for enough lines to use whole cache lines.
+  /// The fewest factors that leave a tile room for enough lines.
   std::optional<AxisGroup> in_passes(std::size_t axis, std::int64_t length, Method method) const {
     const auto most_factors = static_cast<int>(prime_factors(length).size());
-    const double roomy = static_cast<double>(slots_ * value_bytes_) / (method == Method::dft ? 100 : 64);
+    const double roomy = static_cast<double>(slots_ * value_bytes_) / static_cast<double>(run_bytes_) *
+                         (method == Method::dft ? 1.28 : 2);
     for (int count = 2; count <= most_factors; ++count) {
       if (std::pow(length, 1.0 / count) > roomy && count < most_factors) continue;
       if (const std::optional<Option> found = in_factors(axis, length, count, method, true)) return found->group;
@@ -211,9 +217,11 @@ class ArithmeticChooser {
   }
 
   const Transform& transform_;
+  const GpuModel& gpu_;
   std::int64_t value_bytes_;
-  std::int64_t slots_;  ///< Of a block.
-  std::int64_t share_;  ///< The points that each multiprocessor has to transform.
+  std::int64_t slots_;      ///< Of a block.
+  std::int64_t run_bytes_;  ///< That a tile across rows should take of each. A small block has to make do with less.
+  std::int64_t share_;      ///< The points that each multiprocessor has to transform.
 };
 
 }  // namespace

@@ -29,8 +29,9 @@ int largest_extent(const Shape& shape) {
 
 /// As `with_known` of the kernel has them.
 bool butterflies_can_serve(const kernel::Port& port, const Shape& shape) {
+  if (shape.rader) return false;
   if (port.medium == Medium::float16) return port.values == Values::complex && !port.chirp;
-  if (port.medium != Medium::plain || shape.rader) return false;
+  if (port.medium != Medium::plain) return false;
   if (port.values == Values::complex) return true;
   const bool is_real_digit_alone = shape.digit_count == 2 && shape.digits[1].real;
   return !port.chirp && (port.values == Values::real || (shape.axis_count == 1 && !is_real_digit_alone));

@@ -15,7 +15,7 @@ struct RadixNeeds {
   bool merges = false;     ///< The last runs first, on the way to reals.
   bool is_row = false;     ///< The first and the last set the length of the runs in global memory.
   bool convolves = false;  ///< They run forward and then back.
-  int ample_points = 32;   ///< For a thread. With more, the GPU would have too few threads.
+  int ample_points = 32;   ///< For a thread. More are costly, as where the GPU has too few threads.
 };
 
 struct CostedRadices {

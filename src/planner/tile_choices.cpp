@@ -55,7 +55,8 @@ struct Choices {
       return offer(shape, job.cluster.width * divide_up(job.cluster.lines, job.cluster.blocks));
     }
     constexpr std::array line_counts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256};
-    constexpr int small_tile_points = 256;
+    // Each count is at most twice the one before, so some tile that is not small fits a block.
+    const int small_tile_points = std::min(256, most_slots(job, gpu) / 3);
     const int line_points = shape.point_count();
     for (const int lines : line_counts) {
       const bool takes_all = lines >= (job.slab_lines > 0 ? job.slab_lines : job.line_count());

@@ -45,7 +45,7 @@ TEST(PipelineSource, ASumHasNoInstructionThatFlushesSubnormals) {
   summing.stages.sums = true;
   step.output.staging = std::make_shared<Staging>(summing);
   const std::string ptx = cuda::compile(source_of_step(step), 90, cuda::Product::ptx).image;
-  EXPECT_THAT(ptx, testing::HasSubstr("add.f32"));
+  EXPECT_THAT(ptx, testing::HasSubstr("add.rn.f32"));
   EXPECT_THAT(ptx, testing::Not(testing::ContainsRegex("(atom|red)[.a-z]*[.]add[.]f32|[.]ftz")));
 }
 

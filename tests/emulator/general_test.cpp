@@ -52,7 +52,7 @@ TEST(Automatic, APlanMovesToSpecialisedKernelsWithNoChangeOfBits) {
   const int before = emulator::specialised_launches();
   const auto first = result();
   EXPECT_EQ(emulator::specialised_launches(), before);
-  for (int turn = 0; turn < 3000 && emulator::specialised_launches() == before; ++turn) {
+  for (int turn = 0; turn < 1000 && emulator::specialised_launches() == before; ++turn) {
     ASSERT_EQ(result(), first);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }

@@ -158,7 +158,16 @@ testing::AssertionResult run_trial(Backend& backend, const Subject& subject, con
     return target.download(backend);
   };
   Bytes result = run(subject.execute);
-  if (run(subject.execute_again) != result) return failure() << "a second run gave other bits";
+  Bytes again = run(subject.execute_again);
+  if (trial.in_place) {
+    // What is left of the input beside the output is unspecified.
+    const Bytes whole = again;
+    for (const std::int64_t offset : input.offsets)
+      std::copy_n(&result[target.origin + offset], input.bytes, &again[target.origin + offset]);
+    for (const std::int64_t offset : output.offsets)
+      std::copy_n(&whole[target.origin + offset], output.bytes, &again[target.origin + offset]);
+  }
+  if (again != result) return failure() << "a second run gave other bits";
   if (!loads.is_right(backend) || !stores.is_right(backend)) {
     return failure() << "a callback was not called once for each element";
   }

@@ -54,7 +54,7 @@ TEST_MEETING(ColumnsMeetSideBySide) {
   for (const Kind kind : {c2c, r2c, c2r}) {
     check({.kind = kind,
            .precision = f64,
-           .layout = {.axes = {{kind == c2c ? 176 : 480, 23, 21}}, .batch = {{2, 12000, 11000}, {21, 1, 1}}}});
+           .layout = {.axes = {{kind == c2c ? 176 : 264, 23, 21}}, .batch = {{2, 12000, 11000}, {21, 1, 1}}}});
   }
   check({.layout = {.axes = {{512, 32, 32}}, .batch = {{32, 1, 1}}}, .in_place = true});
 }

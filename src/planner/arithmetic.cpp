@@ -202,7 +202,8 @@ class ArithmeticChooser {
     if (count == 1 && length <= slots_) found.emplace_back(0, length);
     if (count == 1) return found;
     // The last factor of a convolution lies along rows, and needs no room for more lines.
-    const double lean = method != Method::dft ? -1 : 0.15 * static_cast<int>(real);
+    double lean = method == Method::bluestein ? -1 : -0.3;
+    if (method == Method::dft) lean = real ? 0.15 : 0;
     const double even = std::log(length) / count + lean;
     for (const std::int64_t factor : divisors(length)) {
       if (factor == 1 || factor == length || factor > slots_) continue;

@@ -55,6 +55,7 @@ TEST_EACH_KIND(LargePrimeFactors) {
 
 TEST_EACH_KIND(LongLengths) {
   int turn = static_cast<int>(kind);
+  if (kind == r2c) check(varied(kind, {14009}, 1, 0));  // a convolution of three factors, where blocks are small
   for (const int length : {15015, 4099}) check(varied(kind, {length}, 2, turn++));
   if (emulated) return;
   for (const int length : {32768, 44100, 65536, 65537, 59049, 131074, 1 << 20}) {

@@ -55,7 +55,12 @@ TEST_P(OnTarget, LongFiltersTakeSeveralPassesWhereTheyMust) {
 }
 
 TEST_P(OnTarget, AFilterOfThreeFactorsIsRight) {
-  EXPECT_TRUE(is_right(Convolution{.precision = f64, .signal = {3000}, .filter = {2500}, .correlates = true}));
+  const Convolution convolution{
+      .precision = f64, .signal = {17L * 17 * 17}, .filter = {2500}, .mode = Mode::circular, .correlates = true};
+  if (GetParam().name == "cramped") {
+    EXPECT_THAT(Pipeline(convolution, options()).explain(), HasSubstr("trips to memory: 5"));
+  }
+  EXPECT_TRUE(is_right(convolution));
 }
 
 TEST_P(OnTarget, ALongSignalSlidesPastAShortFilter) {

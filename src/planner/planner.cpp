@@ -50,7 +50,9 @@ std::vector<int> pair_groups(const Transform& transform, const Arithmetic& arith
     const std::int64_t points = group.is_long() ? 0 : point_count(std::span(stored).subspan(axis, group.axis_count));
     const bool joins = single_bytes * points > 0 && single_bytes * points <= most_bytes;
     (joins ? counts.back() : counts.emplace_back()) += static_cast<int>(group.axis_count);
-    single_bytes = joins ? 0 : points * complex_bytes(transform.precision);
+    // On the way to reals the outer group goes first, and a pair has that order only if it has the real axis.
+    const bool may_lead = axis == 0 || transform.kind != Kind::complex_to_real;
+    single_bytes = joins || !may_lead ? 0 : points * complex_bytes(transform.precision);
     axis += group.axis_count;
   }
   return counts;

@@ -15,7 +15,7 @@ class TrialMaker {
 
   Trial next() {
     Trial trial{.kind = pick({c2c, r2c, c2r}),
-                .precision = pick({f32, f32, f64}),
+                .precision = pick({Precision::float32, Precision::float32, Precision::float64}),
                 .in_place = pick({false, false, true}),
                 .direction = pick({Direction::forward, Direction::inverse}),
                 .scale = pick({1.0, 0.125, -3.0}),

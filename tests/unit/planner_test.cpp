@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 #include <gmock/gmock.h>
 
 #include "cli/shapes.hpp"
 #include "gpu/drafts.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "harness/trial.hpp"
+#include "harness/targets.hpp"
+#include "harness/trial_maker.hpp"
 #include "planner/describe.hpp"
 #include "problem/factors.hpp"
 #include "problem/footprint.hpp"
@@ -183,6 +185,37 @@ TEST(Planner, TheLeastWorkAreaIsNoneUpToLength4096) {
     Transform transform = transform_of(packed(c2c, f64, {length}, 1, true));
     transform.least_work_area = true;
     EXPECT_EQ(planner::choose_recipe(transform, planner::model_named("H100")).work_bytes(), 0) << length;
+  }
+}
+
+/// Each pass that is more than a copy, in the order that they run.
+std::vector<std::vector<planner::Radices>> radices_of(const Recipe& recipe) {
+  std::vector<std::vector<planner::Radices>> passes;
+  int trips = -1;
+  for (const planner::Sweep& sweep : recipe.sweeps) {
+    if (std::exchange(trips, sweep.earlier_trips) == sweep.earlier_trips) continue;  // another part of the batch
+    for (const planner::Trip& trip : sweep.trips) {
+      for (const planner::Pass& pass : trip.passes) {
+        if (point_count(pass.job.axes) > 1) passes.push_back(pass.job.radices);
+      }
+    }
+  }
+  return passes;
+}
+
+TEST(Planner, EveryScheduleHasTheSamePassesInTheSameOrder) {
+  const GpuModel& whole = planner::model_named("H100");
+  for (const GpuModel& gpu :
+       {whole, planner::model_named("T4"), cramped_model(whole), clustered_model(whole), chained_model(whole)}) {
+    planner::Resources general = gpu;
+    general.has_only_general_kernels = true;
+    TrialMaker maker(gpu.shared_bytes_per_block + gpu.cluster_blocks, 30000000);
+    for (int count = 0; count < 1000; ++count) {
+      const Trial trial = maker.next();
+      const Recipe recipe = planner::choose_recipe(transform_of(trial), general);
+      EXPECT_TRUE(fits(recipe, gpu)) << trial;
+      EXPECT_EQ(radices_of(planner::choose_recipe(transform_of(trial), gpu)), radices_of(recipe)) << trial;
+    }
   }
 }
 

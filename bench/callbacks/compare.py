@@ -2,8 +2,8 @@
 
 import argparse
 import math
-import statistics
 import os
+import statistics
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor

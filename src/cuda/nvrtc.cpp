@@ -73,7 +73,9 @@ std::vector<std::string> options_for(const gpu::KernelSource& source, int archit
       formatted("--gpu-architecture={}_{}", target == architecture ? "sm" : "compute", target), "--std=c++20",
       // See `multiply_add`. The user's code is compiled as its author expects, and has no general kernel to agree with.
       formatted("--fmad={}", source.has_user_code), "--device-as-default-execution-space", "--device-int128",
-      "--ptxas-options=--verbose", "--no-cache"};
+      "--ptxas-options=--verbose",
+      "--modify-stack-limit=false",  // it would do so for the whole process, while that runs
+      "--no-cache"};
 }
 
 template <class Size, class Get>

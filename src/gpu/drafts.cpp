@@ -73,7 +73,7 @@ Blueprint Draft::draw_specialised(Site site, std::size_t work_bytes) const {
       return *blueprint;
     if (site.sources != nullptr) site.sources->resize(earlier_sources);
   }
-  return draw_general(site).value();
+  return draw_general(site).value();  // NOLINT(bugprone-unchecked-optional-access): the caller has had one
 }
 
 Draft draft_of(const Transform& transform, const planner::GpuModel& gpu) {

@@ -124,8 +124,8 @@ class TaskLister {
             .index = point.index[0] & 0xffffU,
             .row = point.index[1] & 0x7fffU,
             .plane = point.index[2] & 0x3fffU,
-            .has_computed_mirror = 2 * point.index[0] % shape_.fold_period == 0,
-            .is_in_own_mirror_row = mirror.index[1] == point.index[1] && mirror.index[2] == point.index[2]};
+            .has_computed_mirror = 2 * point.index[0] % shape_.fold_period == 0 ? 1U : 0U,
+            .is_in_own_mirror_row = mirror.index[1] == point.index[1] && mirror.index[2] == point.index[2] ? 1U : 0U};
   }
 
   const Shape& shape_;

@@ -78,11 +78,12 @@ std::optional<Blueprint> draw_now(const Draft& draft, const Site& site, Effort e
   }
   std::optional<Blueprint> blueprint = draft.draw_general(site);
   if (!blueprint || (effort != Effort::tuned && !draft.has_user_code)) return blueprint;
-  Blueprint specialised =
-      draft.has_user_code ? draft.draw(site).value() : draft.draw_specialised(site, blueprint->work_bytes);
-  if (draft.has_user_code) blueprint->work_bytes = specialised.work_bytes;
-  blueprint->description = std::move(specialised.description);
-  blueprint->build = std::move(specialised.build);
+  std::optional<Blueprint> specialised =
+      draft.has_user_code ? draft.draw(site) : draft.draw_specialised(site, blueprint->work_bytes);
+  if (!specialised) return std::nullopt;
+  if (draft.has_user_code) blueprint->work_bytes = specialised->work_bytes;
+  blueprint->description = std::move(specialised->description);
+  blueprint->build = std::move(specialised->build);
   return blueprint;
 }
 

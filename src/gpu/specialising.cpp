@@ -58,7 +58,9 @@ class SpecialisingExecutor final : public Executor {
     const State state = demand_->state;
     if (state == State::met) settle_on_failure([&] { adopt(); });
     if (state == State::failed) is_settled_ = true;
-    if (state == State::idle && (demand_->microseconds += microseconds_) >= repaying_microseconds) request();
+    if (state != State::idle) return;
+    demand_->microseconds += microseconds_;
+    if (demand_->microseconds >= repaying_microseconds) request();
   }
 
   void request() const {

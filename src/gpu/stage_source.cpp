@@ -11,10 +11,10 @@ namespace {
 std::string_view function_of(Side side) { return side == Side::input ? "load" : "store"; }
 
 std::string text_of(const kernel::Dimension& along) {
-  return formatted("{{{}, {{{}, {}}}, {{{}, {}}}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}", along.number,
+  return formatted("{{{}, {{{}, {}}}, {{{}, {}}}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}}", along.number,
                    along.point.shift, along.point.bits, along.frame.shift, along.frame.bits, along.hop, along.origin,
-                   along.period, along.start, along.end, along.is_bounded, along.extent, along.stride,
-                   along.factor_stride);
+                   along.period, along.start, along.end, along.is_bounded, along.least_extent, along.most_extent,
+                   along.stride, along.factor_stride);
 }
 
 std::string text_of(const kernel::Stages& stages) {

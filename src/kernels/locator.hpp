@@ -48,13 +48,14 @@ struct Locator {
 
   /// Moves a spot to an index along one dimension.
   FUSEFFT_INLINE Spot along(Spot spot, const Dimension& dimension, const Split& index) const {
-    const Index extent = dimension.extent != 0 ? dimension.extent : arguments.extents[dimension.number];
+    const Index most = dimension.most_extent;
+    const Index extent = most != 0 && most == dimension.least_extent ? most : arguments.extents[dimension.number];
     const Index stride = dimension.stride != 0 ? dimension.stride : arguments.strides[dimension.number];
-    if (dimension.is_bounded && (index.least < 0 || index.most >= dimension.extent)) {
+    if (dimension.is_bounded && (index.least < 0 || index.most >= dimension.least_extent)) {
       constexpr Index short_length = 1 << 30;
       const bool is_short =
-          dimension.extent != 0 && extent < short_length && -short_length < index.least && index.most < short_length;
-      spot.exists &= is_short ? index.least < extent && index.most >= 0 &&
+          most != 0 && most < short_length && -short_length < index.least && index.most < short_length;
+      spot.exists &= is_short ? index.least < most && index.most >= 0 &&
                                     static_cast<unsigned>(index.value()) < static_cast<unsigned>(extent)
                               : static_cast<unsigned long>(index.value()) < static_cast<unsigned long>(extent);
     }

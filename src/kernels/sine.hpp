@@ -12,6 +12,7 @@ FUSEFFT_INLINE Real polynomial(Real x, Real sum, Later... later) {
   return sum;
 }
 
+// NOLINTBEGIN(modernize-use-std-numbers): kernels have no standard header
 // exp(i pi x) for |x| up to 1/4, by Chebyshev interpolation in x^2. The sine has pi in two parts.
 FUSEFFT_INLINE Complex<float> near_one(float x) {
   const float square = x * x;
@@ -29,6 +30,8 @@ FUSEFFT_INLINE Complex<double> near_one(double x) {
                      -0x1.55d3c7e3cb241p+0, 0x1.03c1f081b5ac0p+2, -0x1.3bd3cc9be45dep+2, 1.0),
           multiply_add(x, 0x1.921fb54442d18p+1, rest)};
 }
+
+// NOLINTEND(modernize-use-std-numbers)
 
 FUSEFFT_INLINE unsigned low_bits(float number) { return bit_cast<unsigned>(number); }
 FUSEFFT_INLINE unsigned low_bits(double number) { return static_cast<unsigned>(bit_cast<unsigned long>(number)); }

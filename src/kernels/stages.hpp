@@ -30,8 +30,10 @@ struct Dimension {
   Index start = 0;
   Index end = 0;            ///< If not 0, points from here on have no element.
   bool is_bounded = false;  ///< Some indices are outside the array, and have no element either.
-  Index extent = 0;         ///< If 0, it is an argument.
-  Index stride = 0;         ///< Likewise.
+  /// What is known of the extent, which is an argument unless these are equal. Both are 0 if nothing is.
+  Index least_extent = 0;
+  Index most_extent = 0;
+  Index stride = 0;  ///< If 0, it is an argument.
   Index factor_stride = 0;
 };
 

@@ -118,12 +118,21 @@ class Connection {
     return fields;
   }
 
+  /// A kernel knows a padded or cropped length only to within this, so that signals of about one length share it. That
+  /// is enough to leave out most of the padding, and most tests for it.
+  std::int64_t granule_of(const Walk& walk, std::int64_t extent) const {
+    const auto all = static_cast<std::uint64_t>(points(walk.point));
+    return extent == points(walk.point) || all < 128 ? 1 : static_cast<std::int64_t>(std::bit_floor(all) / 16);
+  }
+
   kernel::Dimension dimension(std::size_t index, const std::vector<kernel::Field>& fields) const {
     const Walk& walk = view_.walks[index];
     const auto field = [&](int number) { return number == no_coordinate ? kernel::Field{} : fields[number]; };
     const bool is_transformed = walk.point != no_coordinate && coordinates_[walk.point].role == Role::transformed;
     const bool is_folded = index == view_.main && array_.staging.stages.fold.kind != Fold::Kind::none;
     // What goes with the length of a signal or a batch is left to the arguments, for the same reason.
+    const std::int64_t extent = is_transformed && points(walk.frame) == 1 ? array_.shape[index] : 0;
+    const std::int64_t granule = is_folded ? 1 : granule_of(walk, extent);
     return {.number = static_cast<int>(array_.numbers[index]),
             .point = field(walk.point),
             .frame = field(walk.frame),
@@ -133,7 +142,8 @@ class Connection {
             .start = walk.start,
             .end = points_with_element(walk) < points(walk.point) ? walk.end : 0,
             .is_bounded = is_folded || leaves_array(index),
-            .extent = is_transformed && points(walk.frame) == 1 ? array_.shape[index] : 0,
+            .least_extent = extent / granule * granule,
+            .most_extent = round_up(extent, granule),
             .stride = is_transformed || array_.strides[index] == 1 ? array_.strides[index] : 0,
             .factor_stride = array_.factor_strides.empty() ? 0 : array_.factor_strides[index]};
   }
@@ -144,7 +154,7 @@ class Connection {
     const bool is_row = stages.main.stride == 1 && stages.main.point.shift == 0 && walk.point != no_coordinate &&
                         coordinates_[walk.point].role == Role::transformed;
     if (!is_row || stages.format == kernel::Format::code || summed_ != no_coordinate) return 0;
-    const std::int64_t elements = points(walk.frame) > 1 ? points_with_element(walk) : array_.shape[view_.main];
+    const std::int64_t elements = points(walk.frame) > 1 ? points_with_element(walk) : stages.main.least_extent;
     return static_cast<int>(std::min<std::int64_t>(elements, 1 << 20));
   }
 

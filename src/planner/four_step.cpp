@@ -33,7 +33,7 @@ std::optional<Sweep> chain_two_of_three(std::vector<Job> jobs, const Transform& 
                                         std::int64_t scratch_bytes) {
   const bool to_real = transform.kind == Kind::complex_to_real;
   const auto lone = to_real ? jobs.begin() : jobs.end() - 1;
-  const Job alone = *lone;
+  const Job alone = std::move(*lone);
   jobs.erase(lone);
   // Enough to fill a cache line in the array that has them side by side.
   std::int64_t width = cache_line_bytes / element_bytes(transform, to_real ? Side::output : Side::input);

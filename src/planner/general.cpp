@@ -55,19 +55,19 @@ int choose_lines(const Job& job, const Shape& line, const GpuModel& gpu) {
   // Runs of half a cache line cost less than a multiprocessor with one block.
   if (across > 1 && 3 * across > room) across /= 2;
   const std::int64_t spread = divide_up<std::int64_t>(job.line_count(), 2L * gpu.multiprocessors);
+  // Enough for four warps, unless the GPU would then have too few blocks.
   const int busy = std::max(1, 4 * warp_size * largest_extent(line) / points);
-  int lines = std::max(std::min<int>(busy, static_cast<int>(std::min<std::int64_t>(
-                                               std::bit_ceil(static_cast<std::uint64_t>(spread)), 256))),
-                       across / 4);
-  if (spread >= across) lines = std::max(lines, across);
-  lines = static_cast<int>(std::min<std::int64_t>({std::max(lines, 1), room, job.line_count()}));
+  const auto few = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(spread)));
+  const std::int64_t wanted =
+      std::max<std::int64_t>(std::min<std::int64_t>(busy, few), spread >= across ? across : across / 4);
+  const auto lines = static_cast<int>(std::min<std::int64_t>({wanted, room, job.line_count()}));
   return across > 1 && lines < job.line_count() ? static_cast<int>(std::bit_floor(static_cast<unsigned>(lines)))
                                                 : lines;
 }
 
 /// As many as keep the most threads at work on a multiprocessor.
 int choose_threads(const Job& job, const Shape& shape, const GpuModel& gpu) {
-  const int value_bytes = static_cast<int>(complex_bytes(job.precision));
+  const auto value_bytes = static_cast<int>(complex_bytes(job.precision));
   const int most = kernel::most_general_threads(general_radix_of(shape), value_bytes / 2);
   const int blocks =
       std::max(1, gpu.shared_bytes_per_multiprocessor / (shape.slots * value_bytes * 17 / 16 + reserved_shared_bytes));
@@ -86,23 +86,6 @@ int choose_threads(const Job& job, const Shape& shape, const GpuModel& gpu) {
   return best;
 }
 
-/// What the cost model says of a specialised kernel with this tile.
-double estimate_microseconds(const Job& job, int lines, const GpuModel& gpu) {
-  const Shape direct = shape_tile(job, false, false);
-  const auto copies = [&](Side side) {
-    return job.method == Method::rader || (can_copy(job, side) && writes_or_reads_scraps(job, direct, side));
-  };
-  Shape shape = shape_tile(job, copies(Side::input), copies(Side::output));
-  set_lines(shape, lines);
-  shape.slots = bare_slots(shape);
-  shape.points_in_flight = 16;
-  shape.threads = choose_threads(job, shape, gpu);
-  shape.resident_blocks = std::max(1, most_resident_blocks(job, shape, gpu));
-  Workload work = count_workload(job, shape, gpu, survey_tile(job, shape, gpu), 1.1);
-  set_residents(work, job, shape, gpu);
-  return predict_microseconds({&work, 1}, gpu);
-}
-
 }  // namespace
 
 Trip general_trip(const Job& job, const GpuModel& gpu) {
@@ -111,12 +94,26 @@ Trip general_trip(const Job& job, const GpuModel& gpu) {
     return !butterflies_can_serve(port, direct) || writes_or_reads_scraps(job, direct, side);
   };
   Shape shape = shape_tile(job, copies(job.input, Side::input), copies(job.output, Side::output));
-  const int lines = choose_lines(job, shape, gpu);
-  set_lines(shape, lines);
+  set_lines(shape, choose_lines(job, shape, gpu));
   shape.slots = bare_slots(shape);
   shape.threads = choose_threads(job, shape, gpu);
-  return {.passes = {{.job = job, .shape = shape, .is_general = true}},
-          .microseconds = estimate_microseconds(job, lines, gpu)};
+  return {.passes = {{.job = job, .shape = shape, .is_general = true}}};
+}
+
+double estimate_microseconds(const Job& job, const GpuModel& gpu) {
+  const Shape direct = shape_tile(job, false, false);
+  const auto copies = [&](Side side) {
+    return job.method == Method::rader || (can_copy(job, side) && writes_or_reads_scraps(job, direct, side));
+  };
+  Shape shape = shape_tile(job, copies(Side::input), copies(Side::output));
+  set_lines(shape, choose_lines(job, direct, gpu));
+  shape.slots = bare_slots(shape);
+  shape.points_in_flight = 16;
+  shape.threads = choose_threads(job, shape, gpu);
+  shape.resident_blocks = std::max(1, most_resident_blocks(job, shape, gpu));
+  Workload work = count_workload(job, shape, gpu, survey_tile(job, shape, gpu), 1.1);
+  set_residents(work, job, shape, gpu);
+  return predict_microseconds({&work, 1}, gpu);
 }
 
 Shape lay_out_general(const Pass& pass, const GpuModel& gpu) {

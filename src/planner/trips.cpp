@@ -31,16 +31,29 @@ std::int64_t unit_lines(const Job& job) {
 std::int64_t typical_units(const Job& job) {
   constexpr std::int64_t large_bytes = 512 << 20;
   const bool is_real = job.input.values == kernel::Values::real || job.output.values == kernel::Values::real;
-  const std::int64_t line_points =
-      job.position_stride == 0 && job.padded_length > 0 ? job.length : point_count(job.axes);
-  const std::int64_t unit_bytes = unit_lines(job) * line_points * complex_bytes(job.precision) / (is_real ? 2 : 1);
+  const std::int64_t unit_bytes =
+      unit_lines(job) * point_count(job.axes) * complex_bytes(job.precision) / (is_real ? 2 : 1);
   const std::int64_t units = divide_up(job.line_count(), unit_lines(job));
   return units * unit_bytes >= large_bytes / 4 ? divide_up(large_bytes, unit_bytes) : rounded_count(units);
+}
+
+/// Bluestein's true length is an argument, and so are the strides of rows of that length.
+void round_true_length(Job& job) {
+  const auto granule = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(job.padded_length)) / 16);
+  const auto round = [&](std::int64_t& length) {
+    if (length > granule) length = round_up(length, granule) | 1;
+  };
+  round(job.length);
+  round(job.chirped_inputs);
+  if (job.lines.empty() || job.position_stride != 0) return;
+  round(job.lines.front().input_stride);
+  round(job.lines.front().output_stride);
 }
 
 /// Keeps of the lines only what a search looks at: where those of a tile lie, and how many there are in all.
 Job typical_job(Job job, std::int64_t units) {
   for (kernel::Port* port : {&job.input, &job.output}) port->share = std::ceil(8 * port->share) / 8;
+  if (job.padded_length > 0) round_true_length(job);
   if (job.lines.empty()) return job;
   const std::size_t fastest = job.cluster.width > 1 ? 1 : 0;
   for (std::size_t index = 0; index < job.lines.size(); ++index) {
@@ -67,9 +80,13 @@ bool may_lack_lines(const Job& job, int lines) {
   return lines > 1;
 }
 
-void adapt(Trip& trip, std::span<const Job> jobs, double share, const GpuModel& gpu) {
+double scaled_microseconds(double typical, double share, const GpuModel& gpu) {
   const double launch = gpu.costs.launch / gpu.megahertz;
-  trip.microseconds = launch + (trip.microseconds - launch) * share;
+  return launch + (typical - launch) * share;
+}
+
+void adapt(Trip& trip, std::span<const Job> jobs, double share, const GpuModel& gpu) {
+  trip.microseconds = scaled_microseconds(trip.microseconds, share, gpu);
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     Pass& pass = trip.passes[index];
     pass.job = jobs[index];
@@ -79,26 +96,29 @@ void adapt(Trip& trip, std::span<const Job> jobs, double share, const GpuModel& 
   }
 }
 
-std::vector<Trip> general_trips(std::span<const Job> jobs, const GpuModel& gpu) {
-  if (jobs.size() > 1 || jobs.front().lines.size() > kernel::most_line_axes) return {};
-  return {general_trip(jobs.front(), gpu)};
-}
-
 }  // namespace
 
 std::vector<Trip> best_trips(std::span<const Job> jobs, const Resources& gpu) {
-  if (gpu.has_only_general_kernels) return general_trips(jobs, gpu);
   std::vector<Job> typical;
   for (const Job& job : jobs) typical.push_back(typical_job(job, typical_units(jobs.front())));
+  const double share =
+      static_cast<double>(jobs.front().line_count()) / static_cast<double>(typical.front().line_count());
+  const auto general = [&]() -> std::vector<Trip> {
+    if (jobs.size() > 1 || jobs.front().lines.size() > kernel::most_line_axes) return {};
+    Trip trip = general_trip(jobs.front(), gpu);
+    // A convolution chooses its blocks by this, and should not waver from one length of signal to the next.
+    trip.microseconds = scaled_microseconds(estimate_microseconds(typical.front(), gpu), share, gpu);
+    return {trip};
+  };
+  if (gpu.has_only_general_kernels) return general();
+
   std::optional<std::vector<Trip>> trips;
   if (gpu.memo) {
     const auto kept = gpu.memo(key_of(gpu) + key_of(typical), [&] { return to_bytes(search_trips(typical, gpu)); });
-    if (!kept) return general_trips(jobs, gpu);
+    if (!kept) return general();
     trips = trips_from_bytes(*kept);
   }
   if (!trips) trips = search_trips(typical, gpu);
-  const double share =
-      static_cast<double>(jobs.front().line_count()) / static_cast<double>(typical.front().line_count());
   for (Trip& trip : *trips) adapt(trip, jobs, share, gpu);
   return std::move(*trips);
 }

@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -104,9 +105,10 @@ class Workers {
   std::atomic<int> pauses_ = 0;
 };
 
-Workers*& workers() {
-  static Workers* instance = [] {  // never destroyed: its threads may outlive `main`
-    pthread_atfork([] { workers()->pause(); }, [] { workers()->resume(); }, [] { workers() = new Workers; });
+Workers* workers() {
+  static Workers* const instance = [] {  // never destroyed: its threads may outlive `main`
+    // A child starts afresh, with no jobs and no threads.
+    pthread_atfork([] { workers()->pause(); }, [] { workers()->resume(); }, [] { std::construct_at(workers()); });
     return new Workers;
   }();
   return instance;

@@ -42,6 +42,19 @@ double error_of(const Trial& trial, const Lengths& lengths, const std::vector<Ex
   return std::sqrt(sum / static_cast<double>(entries - (trial.ignored_entry < 0 ? 0 : 1)));
 }
 
+/// In place, what is left of the input beside the output is unspecified.
+bool have_same_bits(const Bytes& first, const Bytes& second, std::int64_t origin, const Elements* input,
+                    const Elements& output) {
+  Bytes mixed = second;
+  const auto take = [&](const Elements& side, const Bytes& from) {
+    for (const std::int64_t offset : side.offsets)
+      std::copy_n(&from[origin + offset], side.bytes, &mixed[origin + offset]);
+  };
+  if (input != nullptr) take(*input, first);
+  take(output, second);
+  return mixed == first;
+}
+
 std::string element_name(const Trial& trial, Side side) {
   return formatted("{}{}", trial.precision == f32 ? "float" : "double", is_real(trial.kind, side) ? "" : "2");
 }
@@ -158,16 +171,9 @@ testing::AssertionResult run_trial(Backend& backend, const Subject& subject, con
     return target.download(backend);
   };
   Bytes result = run(subject.execute);
-  Bytes again = run(subject.execute_again);
-  if (trial.in_place) {
-    // What is left of the input beside the output is unspecified.
-    const Bytes whole = again;
-    for (const std::int64_t offset : input.offsets)
-      std::copy_n(&result[target.origin + offset], input.bytes, &again[target.origin + offset]);
-    for (const std::int64_t offset : output.offsets)
-      std::copy_n(&whole[target.origin + offset], output.bytes, &again[target.origin + offset]);
+  if (!have_same_bits(result, run(subject.execute_again), target.origin, trial.in_place ? &input : nullptr, output)) {
+    return failure() << "a second run gave other bits";
   }
-  if (again != result) return failure() << "a second run gave other bits";
   if (!loads.is_right(backend) || !stores.is_right(backend)) {
     return failure() << "a callback was not called once for each element";
   }

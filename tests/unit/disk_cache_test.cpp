@@ -138,6 +138,20 @@ TEST(KeptSearches, GiveAnotherProcessTheSameKernelsWithNoSearch) {
   }
 }
 
+TEST(KeptSearches, ServeOtherLengthsWithTheSamePadding) {
+  for (const auto& [first, second] : {std::pair{4007, 4013}, {100003, 100019}}) {
+    gpu::Searches searches{DiskCache()};
+    planner::Resources resources = planner::model_named("H100");
+    std::string missing;
+    for (const int length : {first, second}) {
+      resources.memo = length == first ? searches.running() : searches.recalling(missing);
+      planner::choose_recipe(
+          validate(Problem::packed(Kind::real_to_complex, Precision::float32, {length}, 500), {}).front(), resources);
+    }
+    EXPECT_TRUE(missing.empty()) << second;
+  }
+}
+
 TEST(KeptSearches, ServeOtherBatchesOfAboutTheSameSize) {
   for (const Shape& lengths : {Shape{400}, Shape{4093}, Shape{65536}, Shape{256, 256}, Shape{512, 512}}) {
     gpu::Searches searches{DiskCache()};

@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <thread>
 
+#include <fusefft/fusefft.hpp>
+
 #include "fixture.hpp"
 #include "harness/folder.hpp"
 
@@ -79,6 +81,28 @@ TEST_F(Automatic, PlansThatEachRunOnceAddUpToACompile) {
     plan_rows(70, ++more);
     return !runs_on_general_kernels();
   }));
+}
+
+TEST_F(Automatic, ASignalOfAnotherLengthHasItsKernelAtOnce) {
+  const std::vector<std::function<Operation(std::int64_t)>> operations{
+      [](std::int64_t samples) {
+        return Convolution{.signal = {samples / 100}, .filter = {500}, .signal_batch = {900}};
+      },
+      [](std::int64_t samples) { return Convolution{.signal = {samples}, .filter = {255}, .signal_batch = {8}}; },
+      [](std::int64_t samples) {
+        return Stft{.samples = samples, .window = std::vector(400, 1.0), .hop = 160, .batch = {8}};
+      }};
+  void* input = allocate(32 << 20);
+  void* output = allocate(32 << 20);
+  for (const auto& operation : operations) {
+    const Pipeline tuned(operation(100300), {.effort = Effort::tuned});
+    for (const std::int64_t samples : {100100, 100417, 101011}) {
+      Pipeline other(operation(samples));
+      if (std::holds_alternative<Convolution>(operation(samples))) other.set_filter(data);
+      other.execute(input, output);
+      EXPECT_FALSE(mock::last_launch_was_general()) << other.explain();
+    }
+  }
 }
 
 TEST_F(Automatic, AGraphCapturesSpecialisedKernels) {

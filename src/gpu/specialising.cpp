@@ -10,7 +10,7 @@
 namespace fusefft::gpu {
 namespace {
 
-/// Specialised kernels save about a third of this. Loading them takes the caller a millisecond or two, and compiling
+/// Specialised kernels save about half of this. Loading them takes the caller a millisecond or two, and compiling
 /// them takes another core a second.
 constexpr double repaying_microseconds = 20000;
 

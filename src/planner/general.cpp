@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <span>
 
 #include "kernels/general_arguments.hpp"
@@ -106,14 +107,20 @@ double estimate_microseconds(const Job& job, const GpuModel& gpu) {
     return job.method == Method::rader || (can_copy(job, side) && writes_or_reads_scraps(job, direct, side));
   };
   Shape shape = shape_tile(job, copies(Side::input), copies(Side::output));
-  set_lines(shape, choose_lines(job, direct, gpu));
-  shape.slots = bare_slots(shape);
   shape.points_in_flight = 16;
-  shape.threads = choose_threads(job, shape, gpu);
-  shape.resident_blocks = std::max(1, most_resident_blocks(job, shape, gpu));
-  Workload work = count_workload(job, shape, gpu, survey_tile(job, shape, gpu), 1.1);
-  set_residents(work, job, shape, gpu);
-  return predict_microseconds({&work, 1}, gpu);
+  const int usual = choose_lines(job, direct, gpu);
+  double least = INFINITY;
+  for (const int lines : {usual, divide_up(usual, 2), divide_up(usual, 4), 2 * usual}) {
+    set_lines(shape, lines);
+    shape.slots = bare_slots(shape);
+    if (shape.slots > most_slots(job, gpu)) continue;
+    shape.threads = choose_threads(job, shape, gpu);
+    shape.resident_blocks = std::max(1, most_resident_blocks(job, shape, gpu));
+    Workload work = count_workload(job, shape, gpu, survey_tile(job, shape, gpu), 1.1);
+    set_residents(work, job, shape, gpu);
+    least = std::min(least, predict_microseconds({&work, 1}, gpu));
+  }
+  return least;
 }
 
 Shape lay_out_general(const Pass& pass, const GpuModel& gpu) {

@@ -9,7 +9,7 @@ namespace fusefft::planner {
 /// A tile by rule of thumb, for a job that has a launch to itself. It has no predicted time.
 Trip general_trip(const Job& job, const GpuModel& gpu);
 
-/// What the cost model says of a specialised kernel with that tile.
+/// What the cost model says of a specialised kernel with about that tile.
 double estimate_microseconds(const Job& job, const GpuModel& gpu);
 
 /// The shape with its slots laid out. That takes longer than all the rest, so it is left until the pass is built.

@@ -90,7 +90,8 @@ class RadixChooser {
 
   double cost_of_ends(int first, int last) const {
     // Among equals, the step that reads should have the most reads in flight.
-    const double tie = -0.01 * (needs_.merges ? last : first);
+    // The last step of a convolution along rows needs registers for the filter too.
+    const double tie = -0.01 * (needs_.merges ? last : first) + (needs_.convolves && needs_.is_row ? 0.005 * last : 0);
     if (!needs_.is_row || chosen_.size() == 1) return tie;
     const std::int64_t bytes = length_ * complex_bytes(needs_.precision);
     const double signal = raggedness(bytes / first / (needs_.real ? 2 : 1));

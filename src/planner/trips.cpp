@@ -52,7 +52,7 @@ void round_true_length(Job& job) {
 
 /// Keeps of the lines only what a search looks at: where those of a tile lie, and how many there are in all.
 Job typical_job(Job job, std::int64_t units) {
-  for (kernel::Port* port : {&job.input, &job.output}) port->share = std::ceil(8 * port->share) / 8;
+  for (kernel::Port* port : {&job.input, &job.output}) port->share = std::max(1.0F, std::round(8 * port->share)) / 8;
   if (job.padded_length > 0) round_true_length(job);
   if (job.lines.empty()) return job;
   const std::size_t fastest = job.cluster.width > 1 ? 1 : 0;

@@ -89,6 +89,12 @@ TEST(Planner, LargeBatchesOfOneLengthShareAKernel) {
   EXPECT_EQ(gpu::sources_for(transforms, planner::model_named("H100")).size(), 1);
 }
 
+TEST(Planner, RowsThatBecomeColumnsTakeOneTrip) {
+  for (const Kind kind : {c2c, r2c}) {
+    EXPECT_EQ(recipe_for({.kind = kind, .layout = {.axes = {{4096, 1, 4096}}, .batch = {{4096, 4096, 1}}}}).trips(), 1);
+  }
+}
+
 TEST(Planner, SmallAxesShareABlock) {
   for (const Trial& trial : {packed(c2c, f32, {64, 64}, 10000), packed(r2c, f32, {16, 16, 16}, 10000)}) {
     const Recipe recipe = recipe_for(trial);

@@ -96,7 +96,7 @@ TEST_F(Automatic, ASignalOfAnotherLengthHasItsKernelAtOnce) {
   void* output = allocate(32 << 20);
   for (const auto& operation : operations) {
     const Pipeline tuned(operation(100300), {.effort = Effort::tuned});
-    for (const std::int64_t samples : {100100, 100417, 101011}) {
+    for (const std::int64_t samples : {100100, 100237, 100417}) {
       Pipeline other(operation(samples));
       if (std::holds_alternative<Convolution>(operation(samples))) other.set_filter(data);
       other.execute(input, output);

@@ -55,7 +55,7 @@ int choose_lines(const Job& job, const Shape& line, const GpuModel& gpu) {
   }
   // Runs of half a cache line cost less than a multiprocessor with one block.
   if (across > 1 && 3 * across > room) across /= 2;
-  const std::int64_t spread = divide_up<std::int64_t>(job.line_count(), 2L * gpu.multiprocessors);
+  const auto spread = divide_up<std::int64_t>(job.line_count(), 2L * gpu.multiprocessors);
   // Enough for four warps, unless the GPU would then have too few blocks.
   const int busy = std::max(1, 4 * warp_size * largest_extent(line) / points);
   const auto few = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(spread)));

@@ -40,7 +40,8 @@ void run(const std::vector<std::string>& command) {
 
 std::string build_fatbin(const gpu::KernelSource& source, const fs::path& tools) {
   const std::string ptx = source.name + ".ptx";
-  write(ptx, cuda::compile(source, architectures[0], cuda::Product::ptx).image.c_str());
+  const std::string text = cuda::compile(source, architectures[0], cuda::Product::ptx).image;
+  write(ptx, text.substr(0, text.find('\0')));
   const std::string fatbin = source.name + ".fatbin";
   std::vector<std::string> command{
       tools / "fatbinary",    "-64",

@@ -80,6 +80,7 @@ TEST_MEETING(ConvolutionsAndThreeFactorsMeetInTheCache) {
   for (const Kind kind : {c2c, r2c, c2r}) {
     check(packed(kind, f32, {37, 47}, batch));  // Rader and Bluestein
     check(packed(kind, f32, {509}, batch, kind == c2c));
+    check(packed(kind, f64, {4096}, 5, kind == r2c));
     check(packed(kind, f64, {10000}, 3, kind == r2c));
   }
 }

@@ -54,6 +54,10 @@ TEST_P(OnTarget, LongFiltersTakeSeveralPassesWhereTheyMust) {
   }
 }
 
+TEST_P(OnTarget, ACorrelationWithALongFilterIsRight) {
+  EXPECT_TRUE(is_right(Convolution{.precision = f64, .signal = {3000}, .filter = {2500}, .correlates = true}));
+}
+
 TEST_P(OnTarget, AFilterOfThreeFactorsIsRight) {
   const Convolution convolution{
       .precision = f64, .signal = {17L * 17 * 17}, .filter = {2500}, .mode = Mode::circular, .correlates = true};

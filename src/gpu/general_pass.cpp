@@ -17,20 +17,23 @@ namespace {
 
 using kernel::Digit;
 using kernel::Domain;
+using kernel::End;
 using kernel::GeneralPoint;
+using kernel::GeneralStep;
 using kernel::line_axis;
 using kernel::Operation;
 using kernel::Point;
 using kernel::Shape;
 using kernel::Values;
+using kernel::Work;
 
 bool packs_reals(const Shape& shape, const kernel::Port& port) {
   return shape.digits[1].real && port.values == Values::real;
 }
 
 /// The first or the last step that runs butterflies.
-int butterfly_step_at(const Shape& shape, kernel::End end) {
-  const int step = end == kernel::End::input ? 0 : shape.step_count - 1;
+int butterfly_step_at(const Shape& shape, End end) {
+  const int step = end == End::input ? 0 : shape.step_count - 1;
   if (shape.steps[step].operation != Operation::copy) return step;
   return step == 0 ? 1 : step - 1;
 }
@@ -57,8 +60,7 @@ class TaskLister {
         corners.push_back(corner);
       }
     }
-    const Domain domain =
-        (index == butterfly_step_at(shape_, kernel::End::input) ? shape_.input : shape_.output).domain;
+    const Domain domain = (index == butterfly_step_at(shape_, End::input) ? shape_.input : shape_.output).domain;
     std::vector<kernel::GeneralButterfly> tasks;
     for (const kernel::Corner& corner : corners) {
       const int column = step.operation == Operation::convolve ? corner.filter_entry
@@ -91,7 +93,7 @@ class TaskLister {
       const Point mirror = mirror_of(point);
       if (2 * mirror.index[0] <= shape_.lengths[0] || mirror.index[0] % radix > radix / 2) continue;
       const GeneralPoint task = described({{mirror.index[0], point.index[1], point.index[2]}}, slot_of(mirror, port));
-      if (index == 0 || task.has_computed_mirror == 0) tasks.push_back(task);
+      if (index == 0 || !task.has_computed_mirror()) tasks.push_back(task);
     }
     return tasks;
   }
@@ -120,46 +122,73 @@ class TaskLister {
 
   GeneralPoint described(const Point& point, int slot) const {
     const Point mirror = mirror_of(point);
-    return {.slot = slot & 0xffffU,
-            .index = point.index[0] & 0xffffU,
-            .row = point.index[1] & 0x7fffU,
-            .plane = point.index[2] & 0x3fffU,
-            .has_computed_mirror = 2 * point.index[0] % shape_.fold_period == 0 ? 1U : 0U,
-            .is_in_own_mirror_row = mirror.index[1] == point.index[1] && mirror.index[2] == point.index[2] ? 1U : 0U};
+    return {slot, point.index, 2 * point.index[0] % shape_.fold_period == 0,
+            mirror.index[1] == point.index[1] && mirror.index[2] == point.index[2]};
   }
 
   const Shape& shape_;
   std::vector<int> rader_slots_;
 };
 
+/// What a general kernel does for one step of butterflies, in order. They all have the tasks of `common`.
+std::vector<GeneralStep> spelled_out(const Shape& shape, int index, const GeneralStep& common) {
+  std::vector<GeneralStep> steps;
+  const auto add = [&](Work work) -> GeneralStep& {
+    steps.push_back(common);
+    steps.back().work = work;
+    return steps.back();
+  };
+  const auto has_twiddle = [&](End end) {
+    return (end == End::input ? shape.input : shape.output).twiddle && index == butterfly_step_at(shape, end);
+  };
+  const bool is_first = index == 0;
+  const bool is_last = index + 1 == shape.step_count;
+  const Operation operation = shape.steps[index].operation;
+
+  if (is_first && !planner::is_plain_complex(shape.input)) add(Work::port);
+  if (has_twiddle(End::input)) add(Work::twiddle).end = End::input;
+  add(Work::butterflies).merges = operation == Operation::merge;
+  if (operation == Operation::convolve) {
+    add(Work::filter);
+    add(Work::butterflies).merges = true;
+  }
+  if (has_twiddle(End::output)) add(Work::twiddle).end = End::output;
+  if (is_last && !planner::is_plain_complex(shape.output)) add(Work::port);
+  steps.front().reads_input = is_first;
+  steps.back().writes_output = is_last;
+  return steps;
+}
+
 }  // namespace
 
 GeneralSteps::GeneralSteps(const planner::Pass& pass, Device& device)
     : shape(planner::lay_out_general(pass, device.model())) {
   const TaskLister lister(shape);
+  const int lines = shape.lengths[line_axis];
   std::vector<std::byte> table;
   for (int index = 0; index < shape.step_count; ++index) {
     const kernel::Step& planned = shape.steps[index];
     const Digit& digit = shape.digits[planned.digit];
     const bool copies = planned.operation == Operation::copy;
-    kernel::GeneralStep step{
-        .operation = planned.operation,
-        .digit = digit,
-        .size = digit.extent(),
-        .points = digit.real ? kernel::complex_radix(digit.radix) : digit.radix,
-        .filter_weight = shape.filter_weight(planned.digit),
-        .table = static_cast<int>(table.size()),
-        .is_across = planned.lanes[0] == (copies ? line_axis : 0),
-        .twiddles_input = shape.input.twiddle && index == butterfly_step_at(shape, kernel::End::input),
-        .twiddles_output = shape.output.twiddle && index == butterfly_step_at(shape, kernel::End::output)};
+    GeneralStep step{.work = Work::copy,
+                     .is_across = planned.lanes[0] == (copies ? line_axis : 0),
+                     .table = static_cast<int>(table.size()),
+                     .points = digit.real ? kernel::complex_radix(digit.radix) : digit.radix,
+                     .size = digit.extent(),
+                     .twiddle_rows = digit.signal_weight > 1 ? digit.twiddle_rows() : 0,
+                     .filter_weight = shape.filter_weight(planned.digit),
+                     .digit = digit};
     const auto append = [&](const auto& listed) {
-      step.tasks = static_cast<int>(listed.size());
+      step.tasks = lines * static_cast<int>(listed.size());
       std::ranges::copy(std::as_bytes(std::span(listed)), std::back_inserter(table));
       table.resize(round_up(table.size(), sizeof(kernel::GeneralButterfly)));
     };
     copies ? append(lister.copies(index)) : append(lister.butterflies(index));
-    step.reciprocal = (1UL << 32) / (step.is_across ? shape.lengths[line_axis] : step.tasks) + 1;
-    steps.push_back(step);
+    step.inner = step.is_across ? lines : step.tasks / lines;
+    step.reciprocal = (1UL << 32) / step.inner + 1;
+    std::vector<GeneralStep> parts = copies ? std::vector{step} : spelled_out(shape, index, step);
+    parts.front().waits = index > 0;
+    std::ranges::copy(parts, std::back_inserter(steps));
   }
   tasks = device.upload(table.data(), table.size());
 }
@@ -170,8 +199,8 @@ std::string GeneralSteps::key_of(const planner::Pass& pass) {
       formatted("{} {} {} {}", complex_bytes(pass.job.precision), shape.rader, shape.fold_period, shape.slots);
   for (const Side side : {Side::input, Side::output}) {
     const kernel::Port& port = side == Side::input ? shape.input : shape.output;
-    key += formatted(" {} {} {} {}", std::to_underlying(port.values), std::to_underlying(port.domain), port.twiddle,
-                     joined(planner::nesting_of(pass.job, side), ""));
+    key += formatted(" {} {} {} {} {}", std::to_underlying(port.values), std::to_underlying(port.domain), port.twiddle,
+                     planner::is_plain_complex(port), joined(planner::nesting_of(pass.job, side), ""));
   }
   for (const Digit& digit : std::span(shape.digits, shape.digit_count))
     key += formatted(" {}:{}:{}", digit.axis, digit.radix, digit.real);
@@ -194,14 +223,14 @@ void describe_general(const planner::Pass& pass, const GeneralSteps& steps, kern
   arguments.filter_length = shape.filter_weight(shape.digit_count);
   arguments.point_zero = shape.rader ? digits[1].radix * digits[1].pitch : 0;
   arguments.tasks = static_cast<const unsigned char*>(steps.tasks.get());
-  arguments.step_count = shape.step_count;
+  arguments.step_count = static_cast<int>(steps.steps.size());
   std::ranges::copy(steps.steps, arguments.steps);
   if (!shape.part_of_long_axis) {
     arguments.position_stride = 1;
     if (job.method != planner::Method::bluestein) arguments.length = shape.stored_length({}, 0);
   }
-  for (const kernel::End end : {kernel::End::input, kernel::End::output}) {
-    const bool is_input = end == kernel::End::input;
+  for (const End end : {End::input, End::output}) {
+    const bool is_input = end == End::input;
     const kernel::Port& port = is_input ? shape.input : shape.output;
     const kernel::Index* strides = (is_input ? arguments.input : arguments.output).strides;
     const auto& staging = is_input ? job.input_staging : job.output_staging;

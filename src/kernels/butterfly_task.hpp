@@ -137,7 +137,8 @@ class ButterflyTask {
       filter += find_line<Pass>(arguments_, number).filter_row * length;
     }
     const Value sum = values[0];
-    multiply_by_filter(values, size, filter, weight, rader);
+    FUSEFFT_UNROLL
+    for (int i = 0; i < size; ++i) values[i] = filtered(values[i], read_table(filter + i * weight), rader);
     if constexpr (rader) {
       constexpr int beyond = Pass::shape.digits[1].radix * Pass::shape.digits[1].pitch;
       if (bin == 0) add_point_zero(values[0], sum, slots()[beyond]);

@@ -1,19 +1,15 @@
 #pragma once
 
 #include "kernels/complex.hpp"
-#include "kernels/intrinsics.hpp"
 
 namespace fusefft::kernel {
 
-/// Multiplies `count` bins by those of a filter, which are `stride` apart. A second forward transform then gives the
-/// convolution: conjugated, or for Rader reversed, which puts each result in the slot that its point came from.
-template <class Real, int Room>
-FUSEFFT_INLINE void multiply_by_filter(Complex<Real> (&bins)[Room], int count, const Complex<Real>* filter, int stride,
-                                       bool rader) {
-  for_each_below<Room>(count, [&](int i) {
-    const Complex<Real> product = bins[i] * read_table(filter + i * stride);
-    bins[i] = rader ? product : conjugate(product);
-  });
+/// A bin times that of a filter. A second forward transform then gives the convolution: conjugated, or for Rader
+/// reversed, which puts each result in the slot that its point came from.
+template <class Real>
+FUSEFFT_INLINE Complex<Real> filtered(Complex<Real> bin, Complex<Real> factor, bool rader) {
+  const Complex<Real> product = bin * factor;
+  return rader ? product : conjugate(product);
 }
 
 /// Rader's convolution leaves out point 0, which reaches every result through bin 0 of the product.

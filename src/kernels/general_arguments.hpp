@@ -16,15 +16,27 @@ constexpr bool has_butterfly(int radix, int real_bytes) {
 
 constexpr int most_general_threads(int largest_radix, int real_bytes) { return 65536 / (largest_radix * real_bytes); }
 
-/// A point of a line.
-struct alignas(8) GeneralPoint {
-  unsigned slot : 16;   ///< It counts reals where the tile has two to a slot.
-  unsigned index : 16;  ///< Along axis 0.
-  /// Along the other axes. For a bin that a half spectrum lacks, these two are those of its mirror.
-  unsigned row : 15;
-  unsigned plane : 14;
-  unsigned has_computed_mirror : 1;
-  unsigned is_in_own_mirror_row : 1;
+/// A point of a line. NVRTC would take bit-fields apart byte by byte.
+class alignas(8) GeneralPoint {
+ public:
+  GeneralPoint() = default;
+  /// @param indices  Along each axis. For a bin that a half spectrum lacks, the last two are those of its mirror.
+  constexpr GeneralPoint(int slot, const int* indices, bool has_computed_mirror, bool is_in_own_mirror_row)
+      : low_(slot + 0x10000U * indices[0]),
+        high_((has_computed_mirror ? 1 : 0) + (is_in_own_mirror_row ? 2 : 0) + 4U * indices[1] +
+              0x20000U * indices[2]) {}
+
+  /// It counts reals where a copy step has two to a slot.
+  constexpr unsigned slot() const { return low_ % 0x10000; }
+  constexpr unsigned index() const { return low_ / 0x10000; }
+  constexpr unsigned row() const { return high_ % 0x20000 / 4; }
+  constexpr unsigned plane() const { return high_ / 0x20000; }
+  constexpr bool has_computed_mirror() const { return (high_ & 1) != 0; }
+  constexpr bool is_in_own_mirror_row() const { return (high_ & 2) != 0; }
+
+ private:
+  unsigned low_ = 0;
+  unsigned high_ = 0;
 };
 
 struct alignas(16) GeneralButterfly {
@@ -32,19 +44,38 @@ struct alignas(16) GeneralButterfly {
   unsigned column;      ///< Of its twiddles, or of its filter's row.
 };
 
-struct GeneralStep {
-  Operation operation = Operation::split;
-  Digit digit = {};
-  int size = 0;    ///< The digit's extent.
-  int points = 0;  ///< Of its complex butterfly.
-  int filter_weight = 0;
-  int tasks = 0;                 ///< In a line: butterflies, or points to copy.
-  int table = 0;                 ///< Where they are described, in bytes.
-  bool is_across = false;        ///< Neighbouring threads take the same task of neighbouring lines.
-  unsigned long reciprocal = 0;  ///< Of the number of lines if so, or else of tasks, times 2^32 and rounded up.
-  bool twiddles_input = false;   ///< It applies the twiddle of that port.
-  bool twiddles_output = false;
+/// A task of a copy is one point. All other tasks are the values of one butterfly.
+enum class Work : unsigned char {
+  butterflies,
+  twiddle,  ///< That of a port.
+  filter,
+  port,  ///< Loads or stores elements that are not just complex values.
+  copy,
 };
+
+struct GeneralStep {
+  Work work = Work::butterflies;
+  bool waits = false;        ///< At a barrier. If not, each thread has the tasks that it had in the step before.
+  bool reads_input = false;  ///< In place of the tile.
+  bool writes_output = false;
+  bool merges = false;
+  bool is_across = false;  ///< Neighbouring threads take the same task of neighbouring lines.
+  End end = End::input;    ///< Of a twiddle.
+
+  int tasks = 0;                 ///< In the tile.
+  int inner = 0;                 ///< The lines if it goes across them, or else the tasks of a line.
+  unsigned long reciprocal = 0;  ///< Of that, times 2^32 and rounded up.
+  int table = 0;                 ///< Where the tasks of a line are described, in bytes.
+
+  int points = 0;  ///< Of its complex butterfly.
+  int size = 0;    ///< The digit's extent.
+  int twiddle_rows = 0;
+  int filter_weight = 0;
+  Digit digit = {};
+};
+
+/// Each end may add a port and a twiddle, and a convolution takes three.
+inline constexpr int most_general_steps = most_steps + 6;
 
 template <class Real>
 struct GeneralArguments : StagedArguments<Real> {
@@ -69,7 +100,7 @@ struct GeneralArguments : StagedArguments<Real> {
   int point_zero = 0;  ///< For Rader, its slot. Otherwise 0.
   const unsigned char* tasks = nullptr;
   int step_count = 0;
-  GeneralStep steps[most_steps] = {};
+  GeneralStep steps[most_general_steps] = {};
   Side sides[2] = {};
 
   constexpr const Side& side(End end) const { return sides[static_cast<int>(end)]; }

@@ -1,4 +1,4 @@
-// A copy step of a general kernel. It serves any port, where butterflies serve only the common ones.
+// A copy step of a general kernel. It serves any port, in the order that global memory has the elements.
 #pragma once
 
 #include "kernels/general_tile.hpp"
@@ -8,44 +8,59 @@ namespace fusefft::kernel {
 template <class Real>
 class GeneralCopy {
   using Value = Complex<Real>;
-  using Task = typename GeneralTile<Real>::Task;
 
  public:
-  FUSEFFT_INLINE GeneralCopy(const GeneralArguments<Real>& arguments, const GeneralTile<Real>& tile,
-                             const GeneralStep& step)
-      : arguments_(arguments), tile_(tile), step_(step) {}
+  FUSEFFT_INLINE GeneralCopy(const GeneralTile<Real>& tile, const GeneralStep& step)
+      : arguments_(tile.arguments()), tile_(tile), step_(step) {}
 
   FUSEFFT_INLINE void load() const {
     const Port& port = arguments_.side(End::input).port;
     if (port.medium != Medium::plain) return load<AnyPort<false>, 1>();
-    if (port.values != Values::complex || port.chirp) return load<AnyPort<true>, 2>();
-    load<KnownPort<Value, Values::complex>, 64 / sizeof(Value)>();
+    if (is_simple(port, Values::complex)) return load<SimplePort<Value, Values::complex>, 8>();
+    if (is_simple(port, Values::real)) return load<SimplePort<Real, Values::real>, 8>();
+    load<AnyPort<true>, 2>();
   }
 
   FUSEFFT_INLINE void store() const {
     const Port& port = arguments_.side(End::output).port;
-    if (port.medium != Medium::plain || port.values != Values::complex || port.chirp) return store<AnyPort<false>, 1>();
-    store<KnownPort<Value, Values::complex>, 4>();
+    if (port.medium != Medium::plain) return store<AnyPort<false>, 1>();
+    if (is_simple(port, Values::complex)) return store<SimplePort<Value, Values::complex>, 4>();
+    if (is_simple(port, Values::real)) return store<SimplePort<Real, Values::real>, 4>();
+    store<AnyPort<true>, 2>();
   }
 
  private:
-  /// Calls `body(task, i)` for those of a thread's next `Depth` tasks that exist.
-  template <int Depth>
-  FUSEFFT_INLINE void for_each_task(unsigned first, const auto& body) const {
-    FUSEFFT_UNROLL
-    for (int i = 0; i < Depth; ++i) {
-      const unsigned number = first + i * arguments_.threads;
-      const Task task = tile_.task(step_, number);
-      if (number < tile_.task_count(step_) && tile_.exists(task)) body(task, i);
-    }
+  struct Element {
+    GeneralTask task;
+    GeneralPoint point;
+    bool exists;
+  };
+
+  FUSEFFT_INLINE bool is_simple(const Port& port, Values values) const {
+    return port.values == values && !port.chirp && arguments_.axis_count == 1 && arguments_.line_axis_count <= 1;
   }
 
+  /// Calls `body(elements)` for `Depth` of a thread's at a time. It looks them all up first, since a read of the table
+  /// would wait for any earlier read of data.
   template <int Depth>
   FUSEFFT_INLINE void for_each_round(const auto& body) const {
     FUSEFFT_KEEP_LOOP
-    for (unsigned first = thread_index<1024>(); first < tile_.task_count(step_); first += Depth * arguments_.threads) {
-      body(opaque<1U << 20>(first));
+    for (int first = thread_index<1024>(); first < step_.tasks; first += Depth * arguments_.threads) {
+      Element elements[Depth];
+      FUSEFFT_UNROLL
+      for (int i = 0; i < Depth; ++i) {
+        const int number = opaque<1U << 20>(first) + i * arguments_.threads;
+        const GeneralTask task = tile_.task(step_, number < step_.tasks ? number : 0);
+        elements[i] = {task, tile_.template entry<GeneralPoint>(step_, task),
+                       number < step_.tasks && tile_.exists(task)};
+      }
+      body(elements);
     }
+  }
+
+  template <End At, class Known>
+  FUSEFFT_INLINE GeneralSite<Real, At, Known> site(const Element& element) const {
+    return {arguments_, tile_.template line<Known::is_simple>(element.task), element.point};
   }
 
   template <class Known>
@@ -53,42 +68,39 @@ class GeneralCopy {
     return Known::values(arguments_.side(end).port) == Values::real && arguments_.side(end).packs_reals;
   }
 
-  FUSEFFT_INLINE Real& packed(const Task& task, GeneralPoint point) const {
-    return reinterpret_cast<Real*>(tile_.slots(task))[point.slot];
+  FUSEFFT_INLINE Value& slot(const Element& element) const { return tile_.slots(element.task)[element.point.slot()]; }
+  FUSEFFT_INLINE Real& packed(const Element& element) const {
+    return reinterpret_cast<Real*>(tile_.slots(element.task))[element.point.slot()];
   }
 
-  /// A thread has `Depth` reads in flight.
   template <class Known, int Depth>
   FUSEFFT_INLINE void load() const {
-    const auto site = [&](const Task& task, GeneralPoint point) {
-      return GeneralSite<Real, End::input, Known>(arguments_, tile_.line(task), point);
-    };
-    for_each_round<Depth>([&](unsigned first) {
-      GeneralPoint points[Depth] = {};
-      Value values[Depth] = {};
-      for_each_task<Depth>(first, [&](const Task& task, int i) {
-        points[i] = tile_.template entry<GeneralPoint>(step_, task);
-        values[i] = site(task, points[i]).fetch();
-      });
-      for_each_task<Depth>(first, [&](const Task& task, int i) {
+    for_each_round<Depth>([&](const Element(&elements)[Depth]) {
+      Value values[Depth];
+      FUSEFFT_UNROLL
+      for (int i = 0; i < Depth; ++i) values[i] = site<End::input, Known>(elements[i]).fetch(elements[i].exists);
+      FUSEFFT_UNROLL
+      for (int i = 0; i < Depth; ++i) {
+        const Element& element = elements[i];
+        if (!element.exists) continue;
         if (packs_reals<Known>(End::input)) {
-          packed(task, points[i]) = values[i].re;
+          packed(element) = values[i].re;
         } else {
-          tile_.slots(task)[points[i].slot] = after_fetch(arguments_, site(task, points[i]), values[i]);
+          slot(element) = site<End::input, Known>(element).finish(values[i]);
         }
-      });
+      }
     });
   }
 
   template <class Known, int Depth>
   FUSEFFT_INLINE void store() const {
-    for_each_round<Depth>([&](unsigned first) {
-      for_each_task<Depth>(first, [&](const Task& task, int /*i*/) {
-        const auto point = tile_.template entry<GeneralPoint>(step_, task);
-        const Value value =
-            packs_reals<Known>(End::output) ? Value{packed(task, point), 0} : tile_.slots(task)[point.slot];
-        GeneralSite<Real, End::output, Known>(arguments_, tile_.line(task), point).store(value);
-      });
+    for_each_round<Depth>([&](const Element(&elements)[Depth]) {
+      Value values[Depth];
+      FUSEFFT_UNROLL
+      for (int i = 0; i < Depth; ++i)
+        values[i] = packs_reals<Known>(End::output) ? Value{packed(elements[i]), 0} : slot(elements[i]);
+      FUSEFFT_UNROLL
+      for (int i = 0; i < Depth; ++i) site<End::output, Known>(elements[i]).store(values[i], elements[i].exists);
     });
   }
 

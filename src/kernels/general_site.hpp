@@ -43,14 +43,22 @@ struct GeneralMemory {
 template <class Element, Values Of, bool Chirp = false>
 struct KnownPort {
   using Cursor = Element*;
+  static constexpr bool is_simple = false;
   static constexpr Values values(const Port& /*port*/) { return Of; }
   static constexpr bool has_chirp(const Port& /*port*/) { return Chirp; }
   static FUSEFFT_INLINE Cursor start(const Array& array) { return static_cast<Cursor>(array.address); }
 };
 
+/// Its tile has one axis, and its lines lie along one other.
+template <class Element, Values Of>
+struct SimplePort : KnownPort<Element, Of> {
+  static constexpr bool is_simple = true;
+};
+
 template <bool IsPlain>
 struct AnyPort {
   using Cursor = Index;
+  static constexpr bool is_simple = false;
   static constexpr bool is_plain = IsPlain;
   static constexpr Values values(const Port& port) { return port.values; }
   static constexpr bool has_chirp(const Port& port) { return port.chirp; }
@@ -63,17 +71,23 @@ class GeneralSite {
   using Cursor = typename Known::Cursor;
 
  public:
+  FUSEFFT_INLINE explicit GeneralSite(const GeneralArguments<Real>& arguments) : arguments_(arguments) {}
   FUSEFFT_INLINE GeneralSite(const GeneralArguments<Real>& arguments, const Line& line, GeneralPoint point)
-      : arguments_(arguments),
-        position_(line.position + point.index * arguments.position_stride),
-        has_computed_mirror_(point.has_computed_mirror),
-        is_in_own_mirror_row_(point.is_in_own_mirror_row) {
-    Index offset = (At == End::input ? line.input_offset : line.output_offset) + point.index * array().strides[0];
-    if (arguments.axis_count > 1) offset += point.row * array().strides[1] + point.plane * array().strides[2];
+      : arguments_(arguments) {
+    aim(line, point);
+  }
+
+  FUSEFFT_INLINE void aim(const Line& line, GeneralPoint point) {
+    position_ = line.position + point.index() * arguments_.position_stride;
+    has_computed_mirror_ = point.has_computed_mirror();
+    is_in_own_mirror_row_ = point.is_in_own_mirror_row();
+    Index offset = (At == End::input ? line.input_offset : line.output_offset) + point.index() * array().strides[0];
+    if (!Known::is_simple && arguments_.axis_count > 1)
+      offset += point.row() * array().strides[1] + point.plane() * array().strides[2];
     cursor_ = mirror_ = Known::start(array()) + offset;
     if (values() != Values::half_spectrum) return;
-    mirror_ += (arguments.length - 2 * position_) * side().mirror_stride;
-    if (arguments.long_fold_period != 0) has_computed_mirror_ = 2 * line.position % arguments.long_fold_period == 0;
+    mirror_ += (arguments_.length - 2 * position_) * side().mirror_stride;
+    if (arguments_.long_fold_period != 0) has_computed_mirror_ = 2 * line.position % arguments_.long_fold_period == 0;
   }
 
   /// To the next value of a butterfly. A half spectrum must have one axis, and the butterfly must not be a real one.
@@ -97,13 +111,15 @@ class GeneralSite {
   }
 
   /// Just the read, so that a thread can have many in flight.
-  FUSEFFT_INLINE Value fetch() const {
+  FUSEFFT_INLINE Value fetch(bool exists = true) const {
     // Reading a bin twice is cheaper than a branch.
-    return has_chirp() && !is_stored() ? Value{} : read(element());
+    return exists && (!has_chirp() || is_stored()) ? read(element()) : Value{};
   }
 
-  FUSEFFT_INLINE void store(Value value) const {
-    if (has_element(*this)) write(element(), before_store(arguments_, *this, value));
+  FUSEFFT_INLINE Value finish(Value fetched) const { return after_fetch(arguments_, *this, fetched); }
+
+  FUSEFFT_INLINE void store(Value value, bool exists = true) const {
+    if (exists && has_element(*this)) write(element(), before_store(arguments_, *this, value));
   }
 
  private:
@@ -165,11 +181,11 @@ class GeneralSite {
   }
 
   const GeneralArguments<Real>& arguments_;
-  Index position_;
+  Index position_ = 0;
   Cursor cursor_ = {};
   Cursor mirror_ = {};
-  bool has_computed_mirror_;
-  bool is_in_own_mirror_row_;
+  bool has_computed_mirror_ = false;
+  bool is_in_own_mirror_row_ = false;
 };
 
 }  // namespace fusefft::kernel

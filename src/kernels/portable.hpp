@@ -4,11 +4,13 @@
 
 #ifdef __CUDACC_RTC__
 #define FUSEFFT_INLINE __forceinline__
+#define FUSEFFT_INLINE_LAMBDA __attribute__((always_inline))
 #define FUSEFFT_COPY_BYTES memcpy
 #define FUSEFFT_UNROLL _Pragma("unroll")
 #define FUSEFFT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define FUSEFFT_INLINE inline
+#define FUSEFFT_INLINE_LAMBDA
 #define FUSEFFT_COPY_BYTES __builtin_memcpy
 #define FUSEFFT_KEEP_LOOP
 #ifdef __OPTIMIZE__
@@ -44,24 +46,6 @@ FUSEFFT_INLINE void for_each_constant(const Body& body) {
   if constexpr (Count > 0) {
     for_each_constant<Count - 1>(body);
     body(Constant<Count - 1>{});
-  }
-}
-
-/// Calls `body(i)` for i below `count`, unrolled, so that i can index an array of `Room` registers. A test costs as
-/// much as a short body, so there is one for every four.
-template <int Room, int First = 0, class Body>
-FUSEFFT_INLINE void for_each_below(int count, const Body& body) {
-  if constexpr (First + 4 <= Room) {
-    if (count >= First + 4) {
-      FUSEFFT_UNROLL
-      for (int i = First; i < First + 4; ++i) body(i);
-      return for_each_below<Room, First + 4>(count, body);
-    }
-  }
-  FUSEFFT_UNROLL
-  for (int i = First; i < First + 3 && i < Room; ++i) {
-    if (i >= count) return;
-    body(i);
   }
 }
 

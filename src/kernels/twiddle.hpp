@@ -34,21 +34,27 @@ FUSEFFT_INLINE void multiply_by_powers(Complex<Real> (&values)[Room], int count,
   }
   FUSEFFT_UNROLL
   for (int k = HasFirst ? 0 : 1; k < Room; ++k) {
-    if (k % 16 == 0 && k >= count) break;  // more exits would cost more in moves than they save
+    if (k % 8 == 0 && k >= count) break;  // more exits would cost more in moves than they save
     Complex<Real> twiddle = k % group == 0 ? high[k / group] : low[k % group];
     if (k % group != 0 && (HasFirst || k >= group)) twiddle = twiddle * high[k / group];
     values[k] = values[k] * twiddle;
   }
 }
 
-/// The twiddles between one digit and the later ones of its axis, which have the index `column`.
-template <class Real, int Room>
-FUSEFFT_INLINE void twiddle_digit(Complex<Real> (&values)[Room], const Arguments<Real>& arguments, const Digit& along,
+/// Of the twiddle between one digit and the later ones of its axis, which have the index `column`. Its powers 1, 2, 4
+/// and so on are `signal_weight` apart.
+template <class Real>
+FUSEFFT_INLINE const Complex<Real>* digit_powers(const Arguments<Real>& arguments, const Digit& along,
+                                                 unsigned column) {
+  return arguments.twiddles + along.twiddles + column;
+}
+
+template <class Real, int Size>
+FUSEFFT_INLINE void twiddle_digit(Complex<Real> (&values)[Size], const Arguments<Real>& arguments, const Digit& along,
                                   unsigned column) {
   if (along.signal_weight == 1) return;
-  const Complex<Real>* powers = arguments.twiddles + along.twiddles + column;
-  multiply_by_powers<false>(values, along.extent(), {},
-                            [&](int bit) { return read_table(powers + bit * along.signal_weight); });
+  const Complex<Real>* powers = digit_powers(arguments, along, column);
+  multiply_by_powers<false>(values, Size, {}, [&](int bit) { return read_table(powers + bit * along.signal_weight); });
 }
 
 /// The twiddles between two passes: `values[k]` is multiplied by root `position * (first + k * step)`.

@@ -45,6 +45,13 @@ bool writes_or_reads_scraps(const Job& job, Shape shape, Side side) {
   return run < (side == Side::input ? 1 : 1.5) * sector_bytes && segment_bytes(job, shape, side) > run;
 }
 
+/// A general kernel has a use for the tile even in a pass of one step, unless that is just butterflies.
+int general_slots(const Job& job, const Shape& shape) {
+  const auto is_direct = [](const kernel::Port& port) { return is_plain_complex(port) && !port.twiddle; };
+  const bool is_just_butterflies = job.method == Method::dft && is_direct(shape.input) && is_direct(shape.output);
+  return std::max(bare_slots(shape), is_just_butterflies ? 0 : shape.point_count());
+}
+
 int choose_lines(const Job& job, const Shape& line, const GpuModel& gpu) {
   const int points = line.point_count();
   const int room = most_slots(job, gpu) / (points + (line.rader ? 1 : 0));
@@ -89,6 +96,10 @@ int choose_threads(const Job& job, const Shape& shape, const GpuModel& gpu) {
 
 }  // namespace
 
+bool is_plain_complex(const kernel::Port& port) {
+  return port.medium == Medium::plain && port.values == Values::complex && !port.chirp;
+}
+
 Trip general_trip(const Job& job, const GpuModel& gpu) {
   const Shape direct = shape_tile(job, false, false);
   const auto copies = [&](const kernel::Port& port, Side side) {
@@ -96,7 +107,7 @@ Trip general_trip(const Job& job, const GpuModel& gpu) {
   };
   Shape shape = shape_tile(job, copies(job.input, Side::input), copies(job.output, Side::output));
   set_lines(shape, choose_lines(job, shape, gpu));
-  shape.slots = bare_slots(shape);
+  shape.slots = general_slots(job, shape);
   shape.threads = choose_threads(job, shape, gpu);
   return {.passes = {{.job = job, .shape = shape, .is_general = true}}};
 }
@@ -125,6 +136,11 @@ double estimate_microseconds(const Job& job, const GpuModel& gpu) {
 
 Shape lay_out_general(const Pass& pass, const GpuModel& gpu) {
   Shape shape = pass.shape;
+  if (shape.step_count == 1) {
+    shape.digits[0].pitch = 1;
+    shape.digits[1].pitch = shape.lengths[kernel::line_axis];
+    return shape;
+  }
   lay_out_slots(pass.job, shape, std::min(most_slots(pass.job, gpu), shape.slots + shape.slots / 8));
   return shape;
 }

@@ -6,6 +6,9 @@
 
 namespace fusefft::planner {
 
+/// True if butterflies can read or write its elements as they are.
+bool is_plain_complex(const kernel::Port& port);
+
 /// A tile by rule of thumb, for a job that has a launch to itself. It has no predicted time.
 Trip general_trip(const Job& job, const GpuModel& gpu);
 

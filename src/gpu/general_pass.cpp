@@ -240,9 +240,10 @@ void describe_general(const planner::Pass& pass, const GeneralSteps& steps, kern
         .port = port,
         .packs_reals = packs_reals(shape, port),
         .mirror_stride = shape.part_of_long_axis ? job.half_spectrum_stride : strides[0],
+        .chirped_values = std::min(digit.radix, divide_up(port.reach, weight)),
         .index_step = weight,
         .position_step = weight * arguments.position_stride,
-        .offset_step = weight * strides[digit.axis],
+        .offset_step = static_cast<int>(weight * strides[digit.axis]),
         .stages = staging ? staging->stages : kernel::Stages{}};
   }
 }

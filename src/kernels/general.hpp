@@ -17,7 +17,7 @@ FUSEFFT_INLINE void run_general(const GeneralArguments<Real>& arguments) {
   const GeneralTile<Real> tile(arguments);
   const GeneralStep& first = arguments.steps[0];
   if (first.work == Work::copy) GeneralCopy<Real>(tile, first).load();
-  if (first.work == Work::port) load_port(tile, first);
+  if (first.work == Work::port) load_port<LargestRadix>(tile, first);
   FUSEFFT_KEEP_LOOP
   for (int index = 0; index < arguments.step_count; ++index) {
     const GeneralStep& step = arguments.steps[index];
@@ -27,7 +27,7 @@ FUSEFFT_INLINE void run_general(const GeneralArguments<Real>& arguments) {
     } else if (step.work == Work::twiddle) {
       run_line_twiddles<LargestRadix>(tile, step);
     } else if (step.work == Work::filter) {
-      run_filter(tile, step);
+      run_filter<LargestRadix>(tile, step);
     }
   }
   const GeneralStep& last = arguments.steps[arguments.step_count - 1];

@@ -83,10 +83,11 @@ struct GeneralArguments : StagedArguments<Real> {
     Port port = {};
     bool packs_reals = false;
     Index mirror_stride = 0;
+    int chirped_values = 0;  ///< The rest of a butterfly is padding.
     // From one value of the nearest step's butterfly to the next:
     int index_step = 0;
     Index position_step = 0;
-    Index offset_step = 0;
+    int offset_step = 0;  ///< A port with longer steps has a copy.
     Stages stages = {};
   };
 

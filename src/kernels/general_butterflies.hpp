@@ -50,7 +50,7 @@ class GeneralButterflyTask {
 
     if (step_.reads_input) {
       FUSEFFT_UNROLL
-      for (int i = 0; i < Points; ++i, input_.advance()) values[i] = input_.finish(input_.fetch());
+      for (int i = 0; i < Points; ++i) values[i] = input_.finish(input_.in_butterfly(i).fetch());
     } else {
       for_each_slot([&](const Value& slot, int i) { values[i] = slot; });
     }
@@ -67,7 +67,7 @@ class GeneralButterflyTask {
     }
     if (step_.writes_output) {
       FUSEFFT_UNROLL
-      for (int i = 0; i < Points; ++i, output_.advance()) output_.store(values[i]);
+      for (int i = 0; i < Points; ++i) output_.in_butterfly(i).store(values[i]);
     } else {
       for_each_slot([&](Value& slot, int i) { slot = values[i]; });
     }

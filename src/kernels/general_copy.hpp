@@ -60,7 +60,9 @@ class GeneralCopy {
 
   template <End At, class Known>
   FUSEFFT_INLINE GeneralSite<Real, At, Known> site(const Element& element) const {
-    return {arguments_, tile_.template line<Known::is_simple>(element.task), element.point};
+    GeneralSite<Real, At, Known> site(arguments_);
+    site.aim(tile_.template line<Known::is_simple>(element.task), element.point);
+    return site;
   }
 
   template <class Known>
@@ -76,17 +78,18 @@ class GeneralCopy {
   template <class Known, int Depth>
   FUSEFFT_INLINE void load() const {
     for_each_round<Depth>([&](const Element(&elements)[Depth]) {
-      Value values[Depth];
+      decltype(site<End::input, Known>({}).fetch()) values[Depth];
       FUSEFFT_UNROLL
       for (int i = 0; i < Depth; ++i) values[i] = site<End::input, Known>(elements[i]).fetch(elements[i].exists);
       FUSEFFT_UNROLL
       for (int i = 0; i < Depth; ++i) {
         const Element& element = elements[i];
         if (!element.exists) continue;
+        const Value value = site<End::input, Known>(element).finish(values[i]);
         if (packs_reals<Known>(End::input)) {
-          packed(element) = values[i].re;
+          packed(element) = value.re;
         } else {
-          slot(element) = site<End::input, Known>(element).finish(values[i]);
+          slot(element) = value;
         }
       }
     });
@@ -100,7 +103,10 @@ class GeneralCopy {
       for (int i = 0; i < Depth; ++i)
         values[i] = packs_reals<Known>(End::output) ? Value{packed(elements[i]), 0} : slot(elements[i]);
       FUSEFFT_UNROLL
-      for (int i = 0; i < Depth; ++i) site<End::output, Known>(elements[i]).store(values[i], elements[i].exists);
+      for (int i = 0; i < Depth; ++i) {
+        const auto target = site<End::output, Known>(elements[i]);
+        if (elements[i].exists && has_element(target)) target.store(values[i]);
+      }
     });
   }
 

@@ -35,11 +35,21 @@ FUSEFFT_INLINE void for_each_below(int count, const Body& body) {
   }
 }
 
-/// Calls `body(first, count)` for every `Depth`th index below `total`, with how many are left.
-template <int Depth>
-FUSEFFT_INLINE void for_each_piece(int total, const auto& body) {
-  FUSEFFT_KEEP_LOOP
-  for (int first = 0; first < total; first += Depth) body(first, total - first);
+/// Calls `finish(i, fetch(i))` for i below `count`, which is at least 1. Every fetch comes first, so that they overlap.
+template <int Room, int First = 0>
+FUSEFFT_INLINE void fetch_then_finish(int count, const auto& fetch, const auto& finish) {
+  constexpr int group = Room - First < 4 ? Room - First : 4;
+  decltype(fetch(0)) fetched[group];
+  FUSEFFT_UNROLL
+  for (int i = 0; i < group; ++i) fetched[i] = fetch(i == 0 || First + i < count ? First + i : First);
+  // Nested like this, no value has to exist on a path that did not fetch it.
+  if constexpr (First + group < Room) {
+    if (count > First + group) fetch_then_finish<Room, First + group>(count, fetch, finish);
+  }
+  FUSEFFT_UNROLL
+  for (int i = 0; i < group; ++i) {
+    if (i == 0 || First + i < count) finish(First + i, fetched[i]);
+  }
 }
 
 }  // namespace fusefft::kernel

@@ -17,25 +17,29 @@ FUSEFFT_INLINE void with_known(const Port& port, const auto& body) {
   body(KnownPort<Complex<Real>, Values::half_spectrum>{});
 }
 
-template <class Real>
+template <int LargestRadix, class Real>
 FUSEFFT_INLINE void load_port(const GeneralTile<Real>& tile, const GeneralStep& step) {
+  using Value = Complex<Real>;
   with_known<Real>(tile.arguments().side(End::input).port, [&]<class Known>(Known /*port*/) {
-    constexpr int depth = 16;  // slots that a thread has reads in flight for
     for_each_butterfly(tile, step, [&](const ButterflyPlace<Real>& place) {
-      auto site = place.template site<End::input, Known>();
+      const int radix =
+          opaque<2 * LargestRadix + 1>(step.digit.radix);  // or all that follows from it stays in registers
+      const auto corner = place.template site<End::input, Known>();
+      const auto fetch = [&](int i) { return corner.in_butterfly(i).fetch(); };
       if constexpr (Known::values({}) == Values::real) {
-        for_each_piece<2 * depth>(step.digit.radix, [&](int first, int count) {
-          Complex<Real> values[depth] = {};
-          for_each_below<2 * depth>(count, [&](int i) { packed_real(values, i) = site.fetch().re, site.advance(); });
-          for_each_below<depth>((count + 1) / 2, [&](int i) { place.slot(first / 2 + i) = values[i]; });
-        });
+        const Real odd_one = radix % 2 == 1 ? fetch(radix - 1) : 0;
+        if (radix > 1) {
+          fetch_then_finish<LargestRadix>(
+              radix / 2, [&](int i) { return Value{fetch(2 * i), fetch(2 * i + 1)}; },
+              [&](int i, Value pair) { place.slot(i) = pair; });
+        }
+        if (radix % 2 == 1) place.slot(radix / 2) = {odd_one, 0};
       } else {
-        for_each_piece<depth>(step.size, [&](int first, int count) {
-          Complex<Real> values[depth] = {};
-          auto ahead = site;
-          for_each_below<depth>(count, [&](int i) { values[i] = ahead.fetch(), ahead.advance(); });
-          for_each_below<depth>(count, [&](int i) { place.slot(first + i) = site.finish(values[i]), site.advance(); });
-        });
+        const int count = corner.has_chirp() ? corner.reach(radix) : radix;
+        fetch_then_finish<LargestRadix>(
+            count, fetch, [&](int i, auto fetched) { place.slot(i) = corner.in_butterfly(i).finish(fetched); });
+        FUSEFFT_KEEP_LOOP
+        for (int i = count; i < radix; ++i) place.slot(i) = {};
       }
     });
   });
@@ -43,23 +47,26 @@ FUSEFFT_INLINE void load_port(const GeneralTile<Real>& tile, const GeneralStep& 
 
 template <class Real>
 FUSEFFT_INLINE void store_port(const GeneralTile<Real>& tile, const GeneralStep& step) {
+  const int radix = step.digit.radix;
   with_known<Real>(tile.arguments().side(End::output).port, [&]<class Known>(Known /*port*/) {
-    constexpr bool is_real = Known::values({}) == Values::real;
-    constexpr int depth = 4;
-    constexpr int elements = is_real ? 2 * depth : depth;
     for_each_butterfly(tile, step, [&](const ButterflyPlace<Real>& place) {
-      auto site = place.template site<End::output, Known>();
-      for_each_piece<elements>(step.digit.radix, [&](int first, int count) {
-        Complex<Real> values[depth] = {};
-        FUSEFFT_UNROLL
-        for (int i = 0; i < depth; ++i) {
-          if (i * elements / depth < count) values[i] = place.slot(first * depth / elements + i);
+      const auto corner = place.template site<End::output, Known>();
+      if constexpr (Known::values({}) == Values::real) {
+        FUSEFFT_UNROLL_BY_FOUR
+        for (int i = 0; i < radix / 2; ++i) {
+          const Complex<Real> pair = place.slot(i);
+          corner.in_butterfly(2 * i).store({pair.re, 0});
+          corner.in_butterfly(2 * i + 1).store({pair.im, 0});
         }
-        for_each_below<elements>(count, [&](int i) {
-          site.store(is_real ? Complex<Real>{packed_real(values, i), 0} : values[i % depth]);
-          site.advance();
-        });
-      });
+        if (radix % 2 == 1) corner.in_butterfly(radix - 1).store({place.slot(radix / 2).re, 0});
+      } else {
+        const int count = corner.reach(radix);
+        FUSEFFT_UNROLL_BY_FOUR
+        for (int i = 0; i < count; ++i) {
+          const auto site = corner.in_butterfly(i);
+          if (!site.has_chirp() || site.is_stored()) site.store(place.slot(i));
+        }
+      }
     });
   });
 }

@@ -43,6 +43,7 @@ struct GeneralMemory {
 template <class Element, Values Of, bool Chirp = false>
 struct KnownPort {
   using Cursor = Element*;
+  using Distance = int;  ///< Within a line.
   static constexpr bool is_simple = false;
   static constexpr Values values(const Port& /*port*/) { return Of; }
   static constexpr bool has_chirp(const Port& /*port*/) { return Chirp; }
@@ -58,6 +59,7 @@ struct SimplePort : KnownPort<Element, Of> {
 template <bool IsPlain>
 struct AnyPort {
   using Cursor = Index;
+  using Distance = Index;
   static constexpr bool is_simple = false;
   static constexpr bool is_plain = IsPlain;
   static constexpr Values values(const Port& port) { return port.values; }
@@ -69,75 +71,91 @@ template <class Real, End At, class Known>
 class GeneralSite {
   using Value = Complex<Real>;
   using Cursor = typename Known::Cursor;
+  using Distance = typename Known::Distance;
 
  public:
   FUSEFFT_INLINE explicit GeneralSite(const GeneralArguments<Real>& arguments) : arguments_(arguments) {}
-  FUSEFFT_INLINE GeneralSite(const GeneralArguments<Real>& arguments, const Line& line, GeneralPoint point)
-      : arguments_(arguments) {
-    aim(line, point);
-  }
 
-  FUSEFFT_INLINE void aim(const Line& line, GeneralPoint point) {
+  /// @param radix  Of the butterfly that starts here. A half spectrum must then have one axis, and a complex digit.
+  FUSEFFT_INLINE void aim(const Line& line, GeneralPoint point, int radix = 1) {
     position_ = line.position + point.index() * arguments_.position_stride;
-    has_computed_mirror_ = point.has_computed_mirror();
-    is_in_own_mirror_row_ = point.is_in_own_mirror_row();
     Index offset = (At == End::input ? line.input_offset : line.output_offset) + point.index() * array().strides[0];
     if (!Known::is_simple && arguments_.axis_count > 1)
       offset += point.row() * array().strides[1] + point.plane() * array().strides[2];
-    cursor_ = mirror_ = Known::start(array()) + offset;
+    cursor_ = opaque(Known::start(array()) + offset);
     if (values() != Values::half_spectrum) return;
-    mirror_ += (arguments_.length - 2 * position_) * side().mirror_stride;
-    if (arguments_.long_fold_period != 0) has_computed_mirror_ = 2 * line.position % arguments_.long_fold_period == 0;
+
+    to_mirror_ = static_cast<Distance>((arguments_.length - 2 * position_) * side().mirror_stride);
+    const unsigned period = arguments_.long_fold_period;
+    has_computed_mirror_ = period == 0 ? point.has_computed_mirror() : 2UL * line.position % period == 0;
+    // A butterfly spans the axis, so only its middle value can be on either side of bin N / 2.
+    const int middle = radix / 2;
+    const Index beyond = 2 * (position_ + middle * side().position_step) - arguments_.length;
+    stored_count_ = middle + (beyond <= 0 ? 1 : 0);
+    rims_ = (position_ == 0 ? 1U : 0U) | (beyond == 0 ? 1U << middle : 0U);
+    own_mirrors_ = point.is_in_own_mirror_row() ? rims_ : 0;
   }
 
-  /// To the next value of a butterfly. A half spectrum must have one axis, and the butterfly must not be a real one.
-  FUSEFFT_INLINE void advance() {
-    position_ += side().position_step;
-    cursor_ += side().offset_step;
-    mirror_ -= side().offset_step;
+  FUSEFFT_INLINE GeneralSite in_butterfly(int number) const {
+    GeneralSite site = *this;
+    site.number_ = number;
+    return site;
+  }
+
+  /// Later values of the butterfly have no elements.
+  FUSEFFT_INLINE int reach(int radix) const {
+    if (has_chirp()) return side().chirped_values;
+    return values() == Values::half_spectrum && has_computed_mirror_ ? stored_count_ : radix;
   }
 
   FUSEFFT_INLINE Values values() const { return Known::values(side().port); }
   FUSEFFT_INLINE bool has_chirp() const { return Known::has_chirp(side().port); }
   static FUSEFFT_INLINE bool takes_factors() { return true; }
-  FUSEFFT_INLINE Index position() const { return position_; }
+  FUSEFFT_INLINE Index position() const { return position_ + number_ * side().position_step; }
   FUSEFFT_INLINE bool has_computed_mirror() const { return has_computed_mirror_; }
-  FUSEFFT_INLINE bool is_on_rim() const { return position_ == 0 || 2 * position_ == arguments_.length; }
-  FUSEFFT_INLINE bool is_own_mirror() const { return is_on_rim() && is_in_own_mirror_row_; }
+  FUSEFFT_INLINE bool is_on_rim() const { return (rims_ & 1U << number_) != 0; }
+  FUSEFFT_INLINE bool is_own_mirror() const { return (own_mirrors_ & 1U << number_) != 0; }
 
   FUSEFFT_INLINE bool is_stored() const {
-    if (values() == Values::half_spectrum) return position_ <= arguments_.length >> 1;
-    return !has_chirp() || position_ < arguments_.length;
+    if (values() == Values::half_spectrum) return number_ < stored_count_;
+    return !has_chirp() || position() < arguments_.length;
   }
 
   /// Just the read, so that a thread can have many in flight.
-  FUSEFFT_INLINE Value fetch(bool exists = true) const {
+  FUSEFFT_INLINE auto fetch(bool exists = true) const {
     // Reading a bin twice is cheaper than a branch.
-    return exists && (!has_chirp() || is_stored()) ? read(element()) : Value{};
+    return exists && (!has_chirp() || is_stored()) ? read(element()) : decltype(read(element())){};
   }
 
-  FUSEFFT_INLINE Value finish(Value fetched) const { return after_fetch(arguments_, *this, fetched); }
+  FUSEFFT_INLINE Value finish(auto fetched) const { return after_fetch(arguments_, *this, value_of(fetched)); }
 
-  FUSEFFT_INLINE void store(Value value, bool exists = true) const {
-    if (exists && has_element(*this)) write(element(), before_store(arguments_, *this, value));
-  }
+  /// Only if it has an element.
+  FUSEFFT_INLINE void store(Value value) const { write(element(), before_store(arguments_, *this, value)); }
 
  private:
   FUSEFFT_INLINE const auto& side() const { return arguments_.side(At); }
   FUSEFFT_INLINE const Array& array() const { return At == End::input ? arguments_.input : arguments_.output; }
   FUSEFFT_INLINE Cursor element() const {
-    return values() == Values::half_spectrum && !is_stored() ? mirror_ : cursor_;
+    const Distance step = number_ * side().offset_step;
+    return cursor_ + (values() == Values::half_spectrum && !is_stored() ? to_mirror_ - step : step);
   }
 
   template <class Number>
-  static FUSEFFT_INLINE Value read(Number* real) {
-    return {widen(*real), 0};
+  static FUSEFFT_INLINE Value value_of(Number real) {
+    return {widen(real), 0};
   }
 
   template <class Number>
-  static FUSEFFT_INLINE Value read(Complex<Number>* element) {
-    const Complex<Number> pair = *element;
+  static FUSEFFT_INLINE Value value_of(Complex<Number> pair) {
     return {widen(pair.re), widen(pair.im)};
+  }
+
+  static FUSEFFT_INLINE auto read(auto* element) { return *element; }
+
+  // In one register, since taking it apart would wait for the read.
+  static FUSEFFT_INLINE unsigned read(Complex<Float16>* element) { return *reinterpret_cast<unsigned*>(element); }
+  static FUSEFFT_INLINE Value value_of(unsigned pair) {
+    return {widen(static_cast<Float16>(pair)), widen(static_cast<Float16>(pair >> 16))};
   }
 
   template <class Number>
@@ -168,7 +186,7 @@ class GeneralSite {
       const GeneralMemory<Real> memory{side().stages, array().address};
       if (side().port.medium == Medium::staged) return StagedValue(memory, arguments_.input_stages, offset, {}).load();
     }
-    return with_pointer(offset, [](auto* pointer) { return GeneralSite::read(pointer); });
+    return with_pointer(offset, [](auto* pointer) { return GeneralSite::value_of(*pointer); });
   }
 
   FUSEFFT_INLINE void write(Index offset, Value value) const {
@@ -181,11 +199,16 @@ class GeneralSite {
   }
 
   const GeneralArguments<Real>& arguments_;
+  int number_ = 0;  ///< In its butterfly. All else concerns the first value.
   Index position_ = 0;
   Cursor cursor_ = {};
-  Cursor mirror_ = {};
+
+  // Only for a half spectrum:
+  Distance to_mirror_ = 0;
   bool has_computed_mirror_ = false;
-  bool is_in_own_mirror_row_ = false;
+  int stored_count_ = 0;
+  unsigned rims_ = 0;  ///< A bit for each value.
+  unsigned own_mirrors_ = 0;
 };
 
 }  // namespace fusefft::kernel

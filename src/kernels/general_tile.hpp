@@ -36,7 +36,7 @@ class GeneralTile {
   }
 
   FUSEFFT_INLINE Complex<Real>* slots(const GeneralTask& task) const {
-    return static_cast<Complex<Real>*>(shared_memory()) + task.line * arguments_.line_pitch;
+    return slots_ + task.line * arguments_.line_pitch;
   }
 
   template <bool IsSimple = false>
@@ -58,6 +58,7 @@ class GeneralTile {
   }
 
   const GeneralArguments<Real>& arguments_;
+  Complex<Real>* slots_ = opaque_slots(static_cast<Complex<Real>*>(shared_memory()));
   unsigned lines_;
 };
 
@@ -68,14 +69,16 @@ struct ButterflyPlace {
   const GeneralStep& step;
   GeneralTask task;
   GeneralButterfly entry = tile.template entry<GeneralButterfly>(step, task);
-  Complex<Real>* slots = tile.slots(task) + entry.corner.slot();
+  Complex<Real>* slots = opaque_slots(tile.slots(task) + entry.corner.slot());
 
   FUSEFFT_INLINE Complex<Real>& slot(int index) const { return slots[index * step.digit.pitch]; }
 
   /// That of the first value.
   template <End At, class Known>
   FUSEFFT_INLINE GeneralSite<Real, At, Known> site() const {
-    return {tile.arguments(), tile.line(task), entry.corner};
+    GeneralSite<Real, At, Known> site(tile.arguments());
+    site.aim(tile.line(task), entry.corner, step.size);
+    return site;
   }
 
   /// It points nowhere unless the step goes to that port.

@@ -31,12 +31,26 @@ FUSEFFT_INLINE Index opaque(Index value) {
   return value;
 }
 
+/// In global memory.
+template <class Element>
+FUSEFFT_INLINE Element* opaque(Element* pointer) {
+  return static_cast<Element*>(__cvta_global_to_generic(opaque(static_cast<Index>(__cvta_generic_to_global(pointer)))));
+}
+
 FUSEFFT_INLINE unsigned block_index() { return blockIdx.x; }
 FUSEFFT_INLINE void synchronize_block() { __syncthreads(); }
 
 FUSEFFT_INLINE void* shared_memory() {
   extern __shared__ __align__(16) unsigned char bytes[];
   return bytes;
+}
+
+/// The same place in shared memory. The compiler would otherwise work it out again in every branch that uses it.
+template <class Value>
+FUSEFFT_INLINE Value* opaque_slots(Value* slots) {
+  unsigned address = __cvta_generic_to_shared(slots);
+  asm("" : "+r"(address));
+  return static_cast<Value*>(__cvta_shared_to_generic(address));
 }
 
 /// One for all threads of a block, beside `shared_memory`.

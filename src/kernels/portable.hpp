@@ -7,11 +7,13 @@
 #define FUSEFFT_INLINE_LAMBDA __attribute__((always_inline))
 #define FUSEFFT_COPY_BYTES memcpy
 #define FUSEFFT_UNROLL _Pragma("unroll")
+#define FUSEFFT_UNROLL_BY_FOUR _Pragma("unroll 4")
 #define FUSEFFT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define FUSEFFT_INLINE inline
 #define FUSEFFT_INLINE_LAMBDA
 #define FUSEFFT_COPY_BYTES __builtin_memcpy
+#define FUSEFFT_UNROLL_BY_FOUR
 #define FUSEFFT_KEEP_LOOP
 #ifdef __OPTIMIZE__
 #define FUSEFFT_UNROLL _Pragma("GCC unroll 64")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
 #include <span>
 
@@ -29,8 +30,12 @@ int largest_extent(const Shape& shape) {
 }
 
 /// As `with_known` of the kernel has them.
-bool butterflies_can_serve(const kernel::Port& port, const Shape& shape) {
-  if (shape.rader) return false;
+bool butterflies_can_serve(const Job& job, const Shape& shape, Side side) {
+  const kernel::Port& port = side == Side::input ? shape.input : shape.output;
+  const auto is_too_long_for_int = [&](const Axis& axis) {
+    return std::abs(stride_of(axis, side)) > INT_MAX / 2 / axis.length;
+  };
+  if (shape.rader || std::ranges::any_of(job.axes, is_too_long_for_int)) return false;
   if (port.medium == Medium::float16) return port.values == Values::complex && !port.chirp;
   if (port.medium != Medium::plain) return false;
   if (port.values == Values::complex) return true;
@@ -43,6 +48,18 @@ bool writes_or_reads_scraps(const Job& job, Shape shape, Side side) {
   set_lines(shape, warp_size);
   const double run = direct_run_bytes(job, shape, side);
   return run < (side == Side::input ? 1 : 1.5) * sector_bytes && segment_bytes(job, shape, side) > run;
+}
+
+/// A copy step costs a general kernel as much as two steps of butterflies, so it puts up with shorter runs.
+bool needs_general_copy(const Job& job, Shape shape, Side side) {
+  if (!butterflies_can_serve(job, shape, side)) return true;
+  set_lines(shape, warp_size);
+  const double run = direct_run_bytes(job, shape, side);
+  if (segment_bytes(job, shape, side) <= run) return false;
+  if (side == Side::output) return run < sector_bytes;
+  // The L1 cache serves lines one by one if they start in the same bank.
+  const int bytes = element_bytes(job, shape.input);
+  return run <= bytes && stride_of(job, kernel::line_axis, side) % (2 * sector_bytes / bytes) == 0;
 }
 
 /// A general kernel has a use for the tile even in a pass of one step, unless that is just butterflies.
@@ -102,10 +119,8 @@ bool is_plain_complex(const kernel::Port& port) {
 
 Trip general_trip(const Job& job, const GpuModel& gpu) {
   const Shape direct = shape_tile(job, false, false);
-  const auto copies = [&](const kernel::Port& port, Side side) {
-    return !butterflies_can_serve(port, direct) || writes_or_reads_scraps(job, direct, side);
-  };
-  Shape shape = shape_tile(job, copies(job.input, Side::input), copies(job.output, Side::output));
+  Shape shape =
+      shape_tile(job, needs_general_copy(job, direct, Side::input), needs_general_copy(job, direct, Side::output));
   set_lines(shape, choose_lines(job, shape, gpu));
   shape.slots = general_slots(job, shape);
   shape.threads = choose_threads(job, shape, gpu);

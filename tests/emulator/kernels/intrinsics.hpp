@@ -23,11 +23,16 @@ unsigned opaque(unsigned value) {
   return value;
 }
 
-inline Index opaque(Index value) { return value; }
+auto opaque(auto value) { return value; }
 
 inline unsigned block_index() { return current_thread()->block; }
 inline void synchronize_block() { current_thread()->synchronize_block(); }
 inline void* shared_memory() { return current_thread()->shared_memory; }
+
+template <class Value>
+Value* opaque_slots(Value* slots) {
+  return slots;
+}
 
 template <class Type>
 Type& block_variable() {

@@ -137,11 +137,13 @@ class ArithmeticChooser {
     const std::optional<Option> tile = axes_in_one_tile(axis, 1, method);
     if (tile) {
       const std::int64_t slots = slots_of(tile->group, axis);
-      // Two passes over plain columns can meet in a cluster. Anywhere else the second is a second trip, which costs
-      // more than runs of one sector do.
+      // Two passes over plain columns can meet in a cluster, unless a large prime takes the registers for that.
+      // Anywhere else the second is a second trip, which costs more than runs of one sector do.
       const Axis& along = transform_.axes[axis];
-      const bool may_meet = gpu_.cluster_blocks > 1 && method == Method::dft &&
-                            std::min(std::abs(along.input_stride), std::abs(along.output_stride)) > 1;
+      const bool may_meet =
+          gpu_.cluster_blocks > 1 && method == Method::dft &&
+          std::ranges::all_of(prime_factors(along.length), [](std::int64_t prime) { return prime < 23; }) &&
+          std::min(std::abs(along.input_stride), std::abs(along.output_stride)) > 1;
       const std::int64_t lines = std::min(lines_wanted(axis), (may_meet ? run_bytes_ : sector_bytes) / value_bytes_);
       const bool has_room = lines == 1 || slots * lines <= (may_meet ? slots_ * 71 / 100 : slots_);
       const bool is_idle = leaves_gpu_idle(slots, (method == Method::dft ? 1 : 4) * small_tile_bytes);

@@ -49,6 +49,13 @@ std::vector<int> thread_counts(const Shape& shape) {
   return counts;
 }
 
+/// The code of a convolution with the largest butterflies overflows the instruction cache. Blocks of one warp then each
+/// fetch it alone, which took a third longer on an H200.
+bool needs_warps_in_step(const Job& job, const Shape& shape, const GpuModel& gpu) {
+  return job.method != Method::dft && job.meeting == kernel::Meeting::none && shape.point_count() > 24 * warp_size &&
+         !is_small(job, shape, gpu);
+}
+
 /// Bank conflicts are too slow to work out for every shape, so here they are guessed.
 std::map<Frame, Entry> best_in_each_frame(const Job& job, const GpuModel& gpu) {
   constexpr double usual_conflicts = 1.1;
@@ -73,6 +80,7 @@ std::map<Frame, Entry> best_in_each_frame(const Job& job, const GpuModel& gpu) {
     const Tile tile = survey_tile(job, shape, gpu);
     const int few_points = job.precision == Precision::float32 ? 16 : 8;
     for (const int threads : thread_counts(shape)) {
+      if (threads == warp_size && needs_warps_in_step(job, shape, gpu)) continue;
       shape.threads = threads;
       shape.points_in_flight = few_points;
       offer_residents(shape, tile);

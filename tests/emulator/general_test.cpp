@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+
+#include <array>
 #include <chrono>
 #include <thread>
 
@@ -36,6 +39,22 @@ TEST(GeneralKernels, HaveEveryRadix) {
       }
     }
   }
+}
+
+TEST(GeneralKernels, ReachPointsThatAreMoreThanAnIntApart) {
+  constexpr std::int64_t stride = std::int64_t{1} << 30;
+  constexpr std::size_t bytes = 4 * stride * sizeof(std::complex<float>);
+  void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(pages, MAP_FAILED);
+  auto* const data = static_cast<std::complex<float>*>(pages);
+  const BackendScope scope(gpu::make_backend(emulator::make_device(planner::model_named("H100"))));
+  data[3 * stride] = 1;
+  AnyPlan({.in_place = Layout{.axes = {{4, stride, stride}}}}, {.device = Device::cuda, .effort = Effort::quick})
+      .execute(data, data, Direction::forward);
+  using Value = std::complex<float>;
+  EXPECT_THAT((std::array{data[0], data[stride], data[2 * stride], data[3 * stride]}),
+              testing::ElementsAre(Value(1, 0), Value(0, 1), Value(-1, 0), Value(0, -1)));
+  munmap(pages, bytes);
 }
 
 TEST(Automatic, APlanMovesToSpecialisedKernelsWithNoChangeOfBits) {

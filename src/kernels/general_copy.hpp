@@ -15,14 +15,21 @@ class GeneralCopy {
 
   FUSEFFT_INLINE void load() const {
     const Port& port = arguments_.side(End::input).port;
+    if constexpr (sizeof(Real) == sizeof(float)) {
+      if (is_simple(port, Values::complex, Medium::float16))
+        return load<SimplePort<Complex<Float16>, Values::complex>, 8>();
+    }
     if (port.medium != Medium::plain) return load<AnyPort<false>, 1>();
     if (is_simple(port, Values::complex)) return load<SimplePort<Value, Values::complex>, 8>();
-    if (is_simple(port, Values::real)) return load<SimplePort<Real, Values::real>, 8>();
-    load<AnyPort<true>, 2>();
+    load<AnyPort<true>, 4>();
   }
 
   FUSEFFT_INLINE void store() const {
     const Port& port = arguments_.side(End::output).port;
+    if constexpr (sizeof(Real) == sizeof(float)) {
+      if (is_simple(port, Values::complex, Medium::float16))
+        return store<SimplePort<Complex<Float16>, Values::complex>, 4>();
+    }
     if (port.medium != Medium::plain) return store<AnyPort<false>, 1>();
     if (is_simple(port, Values::complex)) return store<SimplePort<Value, Values::complex>, 4>();
     if (is_simple(port, Values::real)) return store<SimplePort<Real, Values::real>, 4>();
@@ -36,8 +43,9 @@ class GeneralCopy {
     bool exists;
   };
 
-  FUSEFFT_INLINE bool is_simple(const Port& port, Values values) const {
-    return port.values == values && !port.chirp && arguments_.axis_count == 1 && arguments_.line_axis_count <= 1;
+  FUSEFFT_INLINE bool is_simple(const Port& port, Values values, Medium medium = Medium::plain) const {
+    return port.values == values && port.medium == medium && !port.chirp && arguments_.axis_count == 1 &&
+           arguments_.line_axis_count <= 1;
   }
 
   /// Calls `body(elements)` for `Depth` of a thread's at a time. It looks them all up first, since a read of the table

@@ -138,13 +138,15 @@ class ArithmeticChooser {
     if (tile) {
       const std::int64_t slots = slots_of(tile->group, axis);
       // Two passes over plain columns can meet in a cluster, unless a large prime takes the registers for that.
-      // Anywhere else the second is a second trip, which costs more than runs of one sector do.
+      // They beat runs of under half a cache line. Anywhere else the second is a second trip, which costs more than
+      // runs of one sector do.
       const Axis& along = transform_.axes[axis];
       const bool may_meet =
           gpu_.cluster_blocks > 1 && method == Method::dft &&
           std::ranges::all_of(prime_factors(along.length), [](std::int64_t prime) { return prime < 23; }) &&
           std::min(std::abs(along.input_stride), std::abs(along.output_stride)) > 1;
-      const std::int64_t lines = std::min(lines_wanted(axis), (may_meet ? run_bytes_ : sector_bytes) / value_bytes_);
+      const std::int64_t lines =
+          std::min(lines_wanted(axis), (may_meet ? run_bytes_ / 2 : sector_bytes) / value_bytes_);
       const bool has_room = lines == 1 || slots * lines <= (may_meet ? slots_ * 71 / 100 : slots_);
       const bool is_idle = leaves_gpu_idle(slots, (method == Method::dft ? 1 : 4) * small_tile_bytes);
       if (transform_.least_work_area || (has_room && !is_idle)) return tile->group;

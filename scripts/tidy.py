@@ -21,6 +21,9 @@ OUR_CODE_ONLY = ["-Xclang", "-analyzer-config", "-Xclang", "c++-stdlib-inlining=
 # These look only at the file that they are given, so a file with anything for them is also checked alone.
 OF_ONE_FILE = "-*,misc-unused-alias-decls,misc-unused-using-decls,readability-redundant-preprocessor"
 FOR_THOSE = re.compile(r"^\s*(using [\w:]+;|namespace \w+ =|#if)", re.MULTILINE)
+# Parsing these takes longer than checking most files does, so clang does it once.
+COMMON = "algorithm chrono complex filesystem format functional map memory mutex random ranges thread gmock/gmock.h"
+COMMON_FLAGS = ["-std=c++23", "-DNDEBUG"]
 
 
 class Job(NamedTuple):
@@ -30,12 +33,22 @@ class Job(NamedTuple):
     checks: str = ""
 
 
-def jobs_of_the_build(build: Path) -> Iterator[Job]:
+def precompile(build: Path) -> Path:
+    header, common = build / "lint/common.hpp", build / "lint/common.pch"
+    header.write_text("".join(f"#include <{name}>\n" for name in COMMON.split()))
+    subprocess.run(["clang++-22", *COMMON_FLAGS, "-fpch-instantiate-templates", header, "-o", common], check=True)
+    return common
+
+
+def jobs_of_the_build(build: Path, common: Path) -> Iterator[Job]:
     seen: set[Path] = set()
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file = Path(entry["file"])
         words = shlex.split(entry["command"])
         flags = words[1 : words.index("-o")]
+        if set(COMMON_FLAGS) <= set(flags) and not any(flag.startswith("-m") for flag in flags):
+            flags = [flag for flag in flags if not flag.startswith(("-O", "-f", "-pthread"))]
+            flags += ["-include-pch", str(common)]
         included = [Path(name) for name in re.findall(r'#include "(/.*)"', file.read_text())]
         is_unity = file.suffix == ".cxx"
         sources = included if is_unity else [file]
@@ -91,7 +104,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     (build / "lint").mkdir(exist_ok=True)
     wanted = {ROOT / name for name in sys.stdin.read().splitlines()}
-    jobs = list(jobs_of_the_build(build))
+    jobs = list(jobs_of_the_build(build, precompile(build)))
     jobs += other_jobs(build, wanted.difference(*(job.sources for job in jobs)))
     jobs = [job for job in jobs if job.file.suffix == ".hpp" or wanted.intersection(job.sources)]
     jobs.sort(key=lambda job: -sum(file.stat().st_size for file in job.sources))

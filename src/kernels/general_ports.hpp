@@ -6,7 +6,7 @@
 
 namespace fusefft::kernel {
 
-/// Calls `body` with a `KnownPort`. The planner gives all other ports a copy step.
+/// Calls `body` with a `KnownPort`. Butterflies serve plain complex values themselves, and a copy step all else.
 template <class Real>
 FUSEFFT_INLINE void with_known(const Port& port, const auto& body) {
   if constexpr (sizeof(Real) == sizeof(float)) {

@@ -1,5 +1,5 @@
-// Each function here takes an array of which only the first `count` values matter. A specialised kernel knows that
-// number, and its tests are compiled away.
+// Where a function takes a `count`, only that many of its values matter. A specialised kernel knows the number, and its
+// tests are compiled away.
 #pragma once
 
 #include "kernels/arguments.hpp"

@@ -146,7 +146,7 @@ class ArithmeticChooser {
           std::ranges::all_of(prime_factors(along.length), [](std::int64_t prime) { return prime < 23; }) &&
           std::min(std::abs(along.input_stride), std::abs(along.output_stride)) > 1;
       const std::int64_t lines =
-          std::min(lines_wanted(axis), (may_meet ? run_bytes_ / 2 : sector_bytes) / value_bytes_);
+          std::min(lines_wanted(axis), (may_meet ? cache_line_bytes / 2 : sector_bytes) / value_bytes_);
       const bool has_room = lines == 1 || slots * lines <= (may_meet ? slots_ * 71 / 100 : slots_);
       const bool is_idle = leaves_gpu_idle(slots, (method == Method::dft ? 1 : 4) * small_tile_bytes);
       if (transform_.least_work_area || (has_room && !is_idle)) return tile->group;

@@ -29,7 +29,7 @@ int largest_extent(const Shape& shape) {
   return std::ranges::max(butterfly_digits(shape), {}, &kernel::Digit::extent).extent();
 }
 
-/// As `with_known` of the kernel has them.
+/// By themselves, or with a step of kernels/general_ports.hpp.
 bool butterflies_can_serve(const Job& job, const Shape& shape, Side side) {
   const kernel::Port& port = side == Side::input ? shape.input : shape.output;
   const auto is_too_long_for_int = [&](const Axis& axis) {
@@ -59,7 +59,8 @@ bool needs_general_copy(const Job& job, Shape shape, Side side) {
   if (side == Side::output) return run < sector_bytes;
   // The L1 cache serves lines one by one if they start in the same bank.
   const int bytes = element_bytes(job, shape.input);
-  return run <= bytes && stride_of(job, kernel::line_axis, side) % (2 * sector_bytes / bytes) == 0;
+  return shape.axis_count == 1 && run <= bytes &&
+         stride_of(job, kernel::line_axis, side) % (2 * sector_bytes / bytes) == 0;
 }
 
 /// A general kernel has a use for the tile even in a pass of one step, unless that is just butterflies.

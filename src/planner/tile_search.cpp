@@ -52,8 +52,10 @@ std::vector<int> thread_counts(const Shape& shape) {
 /// The code of a convolution with the largest butterflies overflows the instruction cache. Blocks of one warp then each
 /// fetch it alone, which took a third longer on an H200.
 bool needs_warps_in_step(const Job& job, const Shape& shape, const GpuModel& gpu) {
-  return job.method != Method::dft && job.meeting == kernel::Meeting::none && shape.point_count() > 24 * warp_size &&
-         !is_small(job, shape, gpu);
+  const auto is_large = [](const kernel::Digit& digit) { return digit.extent() > 24; };
+  return job.method != Method::dft && job.meeting == kernel::Meeting::none && !is_small(job, shape, gpu) &&
+         std::ranges::any_of(std::span(shape.digits, shape.digit_count).subspan(1), is_large) &&
+         2 * shape.slots <= most_slots(job, gpu);
 }
 
 /// Bank conflicts are too slow to work out for every shape, so here they are guessed.

@@ -45,7 +45,7 @@ TEST(GeneralKernels, ReachPointsThatAreMoreThanAnIntApart) {
   constexpr std::int64_t stride = std::int64_t{1} << 30;
   constexpr std::size_t bytes = 4 * stride * sizeof(std::complex<float>);
   void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ASSERT_NE(pages, MAP_FAILED);
+  if (pages == MAP_FAILED) GTEST_SKIP() << "it needs 32 GiB of addresses";
   auto* const data = static_cast<std::complex<float>*>(pages);
   const BackendScope scope(gpu::make_backend(emulator::make_device(planner::model_named("H100"))));
   data[3 * stride] = 1;

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-NAMES = {"cufft": "cuFFT", "gpu": "FuseFFT", "quick": "FuseFFT, quick", "cpu": "FuseFFT, CPU"}
+NAMES = {"cufft": "cuFFT", "quick": "FuseFFT, GPU", "cpu": "FuseFFT, CPU"}
 EPSILONS = {"f32": 2.0**-23, "f64": 2.0**-52}
 
 Points = dict[tuple[str, str], list[tuple[int, float, float]]]

@@ -89,7 +89,7 @@ TEST_MEETING(ConvolutionsAndThreeFactorsMeetInTheCache) {
 TEST_P(OnTarget, LargeBatchesMeetAsThePlannerLikes) {
   if (GetParam().name != "whole" && GetParam().name != "as_a100") GTEST_SKIP() << "it takes a whole GPU";
   int turn = 0;
-  for (const Lengths& lengths : std::vector<Lengths>{{44100}, {65536}, {20011}, {320, 320}, {270, 750}, {48, 48, 48}}) {
+  for (const Lengths& lengths : std::vector<Lengths>{{44100}, {65536}, {20011}, {320, 320}, {270, 720}, {48, 48, 48}}) {
     const std::int64_t points = std::accumulate(lengths.begin(), lengths.end(), 1L, std::multiplies{});
     const Kind kind = std::array{c2c, r2c, c2r, c2c}.at(turn % 4);
     const Trial trial = packed(kind, f32, lengths, ((kind == c2c ? 5 : 10) << 20) / points, turn++ % 2 == 1);

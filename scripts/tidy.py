@@ -36,7 +36,8 @@ class Job(NamedTuple):
 def precompile(build: Path) -> Path:
     header, common = build / "lint/common.hpp", build / "lint/common.pch"
     header.write_text("".join(f"#include <{name}>\n" for name in COMMON.split()))
-    subprocess.run(["clang++-22", *COMMON_FLAGS, "-fpch-instantiate-templates", header, "-o", common], check=True)
+    flags = [*COMMON_FLAGS, "-O2", "-DGTEST_HAS_PTHREAD=1", "-fpch-instantiate-templates"]
+    subprocess.run(["clang++-22", *flags, header, "-o", common], check=True)
     return common
 
 
@@ -48,7 +49,7 @@ def jobs_of_the_build(build: Path, common: Path) -> Iterator[Job]:
         flags = words[1 : words.index("-o")]
         if set(COMMON_FLAGS) <= set(flags) and not any(flag.startswith("-m") for flag in flags):
             flags = [flag for flag in flags if not flag.startswith(("-O", "-f", "-pthread"))]
-            flags += ["-include-pch", str(common)]
+            flags += ["-O2", "-include-pch", str(common)]
         included = [Path(name) for name in re.findall(r'#include "(/.*)"', file.read_text())]
         is_unity = file.suffix == ".cxx"
         sources = included if is_unity else [file]

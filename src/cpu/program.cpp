@@ -34,7 +34,7 @@ void ProgramWriter<Real>::add_stage(Action action, int stage, int first, int blo
     program_.steps.push_back({.run = routines_.butterflies.at(radix),
                               .action = action,
                               .count = std::min(butterflies, digits_.leaf()),
-                              .factors = factors + done * (radix - 1),
+                              .factors = factors == nullptr ? nullptr : factors + done * (radix - 1),
                               .first = digits_.slot(first + done),
                               .pitch = digits_.slot(butterflies),
                               .blocks = blocks});

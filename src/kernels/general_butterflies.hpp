@@ -27,21 +27,8 @@ class GeneralButterflyTask {
   FUSEFFT_INLINE void run() {
     const bool is_even = step_.size > Points;
     const bool is_odd = Points % 2 == 1 && step_.digit.real && !is_even;
-    const auto for_each_slot = [&](const auto& visit) {
-      FUSEFFT_UNROLL
-      for (int i = 0; i <= Points; ++i) {
-        if (i <= Points / 2 || (i < Points ? !is_odd : is_even)) visit(place_.slot(i), i);
-      }
-    };
     Value powers[Digit{.radix = Points + 1}.twiddle_rows()] = {};
-    if (step_.twiddle_rows > 0) {
-      constexpr int least_rows = Digit{.radix = Points % 2 == 1 ? Points / 2 + 1 : Points}.twiddle_rows();
-      const Value* power = powers_;
-      FUSEFFT_UNROLL
-      for (int bit = 0; 1 << bit <= Points; ++bit, power += step_.digit.signal_weight) {
-        if (bit < least_rows || bit < step_.twiddle_rows) powers[bit] = read_table(power);
-      }
-    }
+    if (step_.twiddle_rows > 0) read_powers<Points>(powers);
     Value values[Points + 1] = {};
     const auto twiddle = [&] {
       if (step_.twiddle_rows > 0)
@@ -52,7 +39,7 @@ class GeneralButterflyTask {
       FUSEFFT_UNROLL
       for (int i = 0; i < Points; ++i) values[i] = input_.finish(input_.in_butterfly(i).fetch());
     } else {
-      for_each_slot([&](const Value& slot, int i) { values[i] = slot; });
+      for_each_slot<Points>(is_even, is_odd, [&](const Value& slot, int i) { values[i] = slot; });
     }
     if (step_.merges) {
       twiddle();
@@ -69,11 +56,30 @@ class GeneralButterflyTask {
       FUSEFFT_UNROLL
       for (int i = 0; i < Points; ++i) output_.in_butterfly(i).store(values[i]);
     } else {
-      for_each_slot([&](Value& slot, int i) { slot = values[i]; });
+      for_each_slot<Points>(is_even, is_odd, [&](Value& slot, int i) { slot = values[i]; });
     }
   }
 
  private:
+  /// An even real digit has one slot more than its complex butterfly has points, and an odd one about half as many.
+  template <int Points>
+  FUSEFFT_INLINE void for_each_slot(bool is_even, bool is_odd, const auto& visit) const {
+    FUSEFFT_UNROLL
+    for (int i = 0; i <= Points; ++i) {
+      if (i <= Points / 2 || (i < Points ? !is_odd : is_even)) visit(place_.slot(i), i);
+    }
+  }
+
+  template <int Points>
+  FUSEFFT_INLINE void read_powers(Value* powers) const {
+    constexpr int least_rows = Digit{.radix = Points % 2 == 1 ? Points / 2 + 1 : Points}.twiddle_rows();
+    const Value* power = powers_;
+    FUSEFFT_UNROLL
+    for (int bit = 0; 1 << bit <= Points; ++bit, power += step_.digit.signal_weight) {
+      if (bit < least_rows || bit < step_.twiddle_rows) powers[bit] = read_table(power);
+    }
+  }
+
   const ButterflyPlace<Real>& place_;
   const GeneralStep& step_;
   GeneralSite<Real, End::input, Known> input_;
